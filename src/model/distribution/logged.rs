@@ -1,0 +1,64 @@
+//! Rewards drawn with replacement from a log.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::{Discrete, Distribution, bounded_tails};
+use crate::model::{Family, Number, Stream, SubGamma};
+
+/// A log with no more different rewards than this is kept as counts, whose sums are quick to draw.
+const MAX_COUNTED_VALUES: usize = 4_096;
+
+/// Takes at least one reward.
+pub fn from_log(mut rewards: Vec<f64>) -> Arc<dyn Distribution> {
+    let rows = rewards.len() as f64;
+    if let Some(counts) = tally(&rewards) {
+        let mean = counts.iter().map(|(value, count)| value * count).sum::<f64>() / rows;
+        return Arc::new(Discrete::new(counts, Number::Rounded(mean)));
+    }
+    // Sorted, so that the order of the rows changes no result.
+    rewards.sort_unstable_by(f64::total_cmp);
+    let mean = rewards.iter().sum::<f64>() / rows;
+    let variance = rewards.iter().map(|reward| (reward - mean) * (reward - mean)).sum::<f64>() / rows;
+    Arc::new(Logged { rewards, mean, variance })
+}
+
+fn tally(rewards: &[f64]) -> Option<Vec<(f64, f64)>> {
+    let mut counts: HashMap<u64, f64> = HashMap::new();
+    for reward in rewards {
+        *counts.entry((reward + 0.0).to_bits()).or_default() += 1.0;
+        if counts.len() > MAX_COUNTED_VALUES {
+            return None;
+        }
+    }
+    let mut counts: Vec<_> = counts.into_iter().map(|(bits, count)| (f64::from_bits(bits), count)).collect();
+    counts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    Some(counts)
+}
+
+#[derive(Debug)]
+struct Logged {
+    rewards: Vec<f64>,
+    mean: f64,
+    variance: f64,
+}
+
+impl Distribution for Logged {
+    fn mean(&self) -> Number {
+        Number::Rounded(self.mean)
+    }
+
+    fn family(&self) -> Family {
+        Family::Bounded { low: self.rewards[0], high: self.rewards[self.rewards.len() - 1] }
+    }
+
+    fn tails(&self) -> Option<SubGamma> {
+        bounded_tails(self.mean, self.variance, self.support())
+    }
+
+    fn draw(&self, stream: &mut Stream) -> f64 {
+        self.rewards[stream.random_range(0..self.rewards.len())]
+    }
+}

@@ -1,0 +1,33 @@
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use super::Distribution;
+use crate::model::{Family, Interval, Number, Stream, SubGamma};
+
+#[derive(Debug)]
+pub struct LogNormal {
+    pub mu: f64,
+    pub sigma: f64,
+}
+
+impl Distribution for LogNormal {
+    fn mean(&self) -> Number {
+        Number::Rounded(libm::exp(self.mu + 0.5 * self.sigma * self.sigma))
+    }
+
+    fn family(&self) -> Family {
+        if self.sigma > 0.0 { Family::Unbounded } else { Family::Constant }
+    }
+
+    fn support(&self) -> Interval {
+        Interval { low: 0.0, high: f64::INFINITY }
+    }
+
+    fn tails(&self) -> Option<SubGamma> {
+        None
+    }
+
+    fn draw(&self, stream: &mut Stream) -> f64 {
+        libm::exp(self.mu + self.sigma * stream.sample::<f64, _>(StandardNormal))
+    }
+}

@@ -1,0 +1,47 @@
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use super::Distribution;
+use crate::model::{Family, Number, Stream, SubGamma};
+
+/// With no variance, a constant.
+#[derive(Debug)]
+pub struct Normal {
+    mean: Number,
+    centre: f64,
+    variance: f64,
+    sd: f64,
+}
+
+impl Normal {
+    pub fn new(mean: Number, variance: f64) -> Self {
+        Self { centre: mean.to_f64(), mean, variance, sd: variance.sqrt() }
+    }
+
+    pub fn constant(value: Number) -> Self {
+        Self::new(value, 0.0)
+    }
+}
+
+impl Distribution for Normal {
+    fn mean(&self) -> Number {
+        self.mean.clone()
+    }
+
+    fn family(&self) -> Family {
+        if self.variance > 0.0 { Family::Normal { variance: self.variance } } else { Family::Constant }
+    }
+
+    fn tails(&self) -> Option<SubGamma> {
+        Some(SubGamma { variance: self.variance, scale: 0.0 })
+    }
+
+    fn draw(&self, stream: &mut Stream) -> f64 {
+        self.centre + self.sd * stream.sample::<f64, _>(StandardNormal)
+    }
+
+    fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
+        let pulls = pulls as f64;
+        pulls * self.centre + self.sd * pulls.sqrt() * stream.sample::<f64, _>(StandardNormal)
+    }
+}

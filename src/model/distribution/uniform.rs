@@ -1,0 +1,41 @@
+use rand::RngExt;
+
+use super::{Distribution, bounded_tails};
+use crate::model::{Family, Interval, Number, Stream, SubGamma};
+
+#[derive(Debug)]
+pub struct Uniform {
+    mean: Number,
+    low: f64,
+    high: f64,
+}
+
+impl Uniform {
+    pub fn new(low: &Number, high: &Number) -> Self {
+        let mean = low.plus(high).and_then(|sum| sum.over(&2.into())).expect("the ends are of bounded size");
+        Self { mean, low: low.to_f64(), high: high.to_f64() }
+    }
+}
+
+impl Distribution for Uniform {
+    fn mean(&self) -> Number {
+        self.mean.clone()
+    }
+
+    fn family(&self) -> Family {
+        if self.low < self.high {
+            Family::Bounded { low: self.low, high: self.high }
+        } else {
+            Family::Constant
+        }
+    }
+
+    fn tails(&self) -> Option<SubGamma> {
+        let width = self.high - self.low;
+        bounded_tails(self.mean.to_f64(), width * width / 12.0, Interval { low: self.low, high: self.high })
+    }
+
+    fn draw(&self, stream: &mut Stream) -> f64 {
+        self.low + (self.high - self.low) * stream.random::<f64>()
+    }
+}

@@ -1,0 +1,223 @@
+//! What a policy may know of an arm's rewards, and the confidence bounds that follow.
+
+use libm::{expm1, log, log1p};
+
+use super::Interval;
+
+/// What a policy is told about an arm's rewards. It never includes their mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Family {
+    /// Whole numbers of successes. One trial gives the Bernoulli family.
+    Binomial {
+        /// The number of trials in one pull.
+        trials: u64,
+    },
+    /// Normal rewards.
+    Normal {
+        /// Their known variance, above zero.
+        variance: f64,
+    },
+    /// Poisson counts.
+    Poisson,
+    /// Exponential rewards.
+    Exponential,
+    /// Any rewards within a range.
+    Bounded {
+        /// The least reward possible.
+        low: f64,
+        /// The greatest reward possible.
+        high: f64,
+    },
+    /// Rewards of which nothing is known.
+    Unbounded,
+    /// The same reward every time.
+    Constant,
+}
+
+impl Family {
+    /// Rewards of 0 or 1.
+    pub const BERNOULLI: Self = Self::Binomial { trials: 1 };
+
+    /// The rewards that can occur.
+    pub(crate) fn support(self) -> Interval {
+        match self {
+            Self::Binomial { trials } => Interval { low: 0.0, high: trials as f64 },
+            Self::Bounded { low, high } => Interval { low, high },
+            Self::Poisson | Self::Exponential => Interval { low: 0.0, high: f64::INFINITY },
+            Self::Normal { .. } | Self::Unbounded | Self::Constant => Interval::EVERYTHING,
+        }
+    }
+
+    /// How many coin flips one pull stands for, in the two families that are treated as coin flips.
+    pub(crate) fn flips(self) -> f64 {
+        if let Self::Binomial { trials } = self { trials as f64 } else { 1.0 }
+    }
+
+    /// Where `mean` lies in a bounded family's range, from 0 to 1.
+    pub(crate) fn chance(self, mean: f64) -> f64 {
+        let Interval { low, high } = self.support();
+        ((mean - low) / (high - low)).clamp(0.0, 1.0)
+    }
+
+    /// The inverse of [`Self::chance`].
+    pub(crate) fn at_chance(self, chance: f64) -> f64 {
+        let Interval { low, high } = self.support();
+        low + (high - low) * chance
+    }
+
+    /// The variance that the family's divergence implies at `mean`.
+    pub(crate) fn variance_at(self, mean: f64) -> f64 {
+        match self {
+            Self::Binomial { .. } | Self::Bounded { .. } => {
+                let Interval { low, high } = self.support();
+                (mean - low) * (high - mean) / self.flips()
+            }
+            Self::Normal { variance } => variance,
+            Self::Poisson => mean,
+            Self::Exponential => mean * mean,
+            Self::Unbounded => f64::INFINITY,
+            Self::Constant => 0.0,
+        }
+    }
+
+    /// KL(the member with mean `from`, the member with mean `to`), infinite where there is no such member.
+    pub(crate) fn divergence(self, from: f64, to: f64) -> f64 {
+        let gap = to - from;
+        match self {
+            Self::Binomial { .. } | Self::Bounded { .. } => {
+                self.flips() * coin_divergence(self.chance(from), self.chance(to))
+            }
+            Self::Normal { variance } => gap * gap / (2.0 * variance),
+            Self::Poisson => gap - weighted_log_ratio(from, gap),
+            Self::Exponential => log1p(gap / from) - gap / to,
+            Self::Unbounded => 0.0,
+            Self::Constant => f64::INFINITY,
+        }
+    }
+
+    /// The largest q with KL(mean, q) ≤ `allowance`.
+    #[inline]
+    pub(crate) fn upper_bound(self, mean: f64, allowance: f64) -> f64 {
+        match self {
+            Self::Normal { variance } => mean + (2.0 * variance * allowance).sqrt(),
+            Self::Constant => mean,
+            Self::Unbounded => f64::INFINITY,
+            _ if allowance <= 0.0 => mean,
+            Self::Binomial { .. } | Self::Bounded { .. } => {
+                self.at_chance(coin_bound(self.chance(mean), allowance / self.flips()))
+            }
+            Self::Poisson => poisson_bound(mean, allowance),
+            Self::Exponential => mean * exponential_factor(allowance),
+        }
+    }
+}
+
+/// x·ln((x + gap)/x), which is 0 at x = 0.
+fn weighted_log_ratio(x: f64, gap: f64) -> f64 {
+    if x > 0.0 { x * log1p(gap / x) } else { 0.0 }
+}
+
+fn coin_divergence(p: f64, q: f64) -> f64 {
+    -weighted_log_ratio(p, q - p) - weighted_log_ratio(1.0 - p, p - q)
+}
+
+/// Newton's method from above the root of a convex rising function. `step` gives f/f′.
+///
+/// The start depends on the arguments alone, so equal arms get equal bounds and tie.
+#[inline]
+fn descend(start: f64, floor: f64, step: impl Fn(f64) -> f64) -> f64 {
+    let mut x = start;
+    for _ in 0..64 {
+        let change = step(x);
+        if change.is_nan() || change <= 0.0 {
+            break;
+        }
+        x -= change;
+        // The error left is about the square of this step's.
+        if change < 1e-7 * (x - floor) {
+            break;
+        }
+    }
+    x
+}
+
+fn coin_bound(p: f64, allowance: f64) -> f64 {
+    let room = 1.0 - p;
+    if p <= 0.0 || room <= 0.0 {
+        return p - room * expm1(-allowance);
+    }
+    // By Jensen's inequality KL ≥ d²/(2V(p + 2d/3)) for a gap d, which gives a close start from above.
+    let (a, b, c) =
+        (1.0 + allowance * (8.0 / 9.0), allowance * (2.0 / 3.0) * (room - p), 2.0 * allowance * p * room);
+    let gap = (b + (b * b + a * c).sqrt()) / a;
+    if gap < 0.7 * room {
+        let step = |q: f64| (coin_divergence(p, q) - allowance) * q * (1.0 - q) / (q - p);
+        return descend(p + gap, p, step);
+    }
+    // Near 1 the divergence is steep in q, but nearly straight in y = ln((1 − p)/(1 − q)).
+    let gap_at = |y: f64| -room * expm1(-y);
+    let step = |y: f64| {
+        let gap = gap_at(y);
+        (room * y - weighted_log_ratio(p, gap) - allowance) * (p + gap) / gap
+    };
+    p + gap_at(descend((allowance - p * log(p)) / room, 0.0, step))
+}
+
+fn poisson_bound(mean: f64, allowance: f64) -> f64 {
+    if mean <= 0.0 {
+        return allowance;
+    }
+    let lean = allowance * (2.0 / 3.0);
+    let start = mean + lean + (lean * lean + 2.0 * allowance * mean).sqrt();
+    descend(start, mean, |q| (Family::Poisson.divergence(mean, q) - allowance) * q / (q - mean))
+}
+
+/// The bound over the mean, solved for its logarithm, in which the divergence is convex.
+fn exponential_factor(allowance: f64) -> f64 {
+    let step = |y: f64| (y + expm1(-y) - allowance) / -expm1(-y);
+    libm::exp(descend(allowance + (2.0 * allowance).sqrt().min(1.0), 0.0, step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The textbook formulas, solved by bisection.
+    fn bisected(kl: impl Fn(f64) -> f64, mut low: f64, mut high: f64, allowance: f64) -> f64 {
+        for _ in 0..300 {
+            let middle = (low + high) / 2.0;
+            *(if kl(middle) <= allowance { &mut low } else { &mut high }) = middle;
+        }
+        low
+    }
+
+    #[test]
+    fn upper_bounds_agree_with_bisection() {
+        let entropy = |x: f64, y: f64| if x > 0.0 { x * log(x / y) } else { 0.0 };
+        for p in [0.0, 1e-4, 0.02, 0.3, 0.5, 0.9, 0.999, 1.0] {
+            for allowance in [1e-6, 1e-3, 0.05, 0.7, 3.0, 25.0] {
+                let coin = |q| entropy(p, q) + entropy(1.0 - p, 1.0 - q);
+                let m = 4.0 * p + 0.01;
+                let cases = [
+                    (Family::BERNOULLI, p, bisected(coin, p, 1.0, allowance)),
+                    (Family::Binomial { trials: 5 }, 5.0 * p, 5.0 * bisected(coin, p, 1.0, allowance / 5.0)),
+                    (
+                        Family::Bounded { low: 2.0, high: 4.0 },
+                        2.0 + 2.0 * p,
+                        2.0 + 2.0 * bisected(coin, p, 1.0, allowance),
+                    ),
+                    (Family::Poisson, p, bisected(|q| entropy(p, q) + q - p, p, 1e3, allowance)),
+                    (Family::Exponential, m, bisected(|q| m / q - 1.0 - log(m / q), m, 1e14, allowance)),
+                ];
+                for (family, mean, expected) in cases {
+                    let found = family.upper_bound(mean, allowance);
+                    assert!(
+                        (found - expected).abs() <= 1e-9 * expected,
+                        "{family:?} {mean} {allowance}: {found}"
+                    );
+                }
+            }
+        }
+    }
+}

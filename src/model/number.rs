@@ -1,0 +1,288 @@
+//! Numbers that stay exact for as long as they can.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use dashu_base::{Abs, BitTest, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+
+use crate::text::significant;
+
+pub type Fraction = dashu_ratio::RBig;
+
+/// A fraction with more bits than this goes on as a float. Any decimal in a float's range fits.
+const MAX_BITS: usize = 1_100;
+
+#[derive(Clone, Debug)]
+pub enum Number {
+    Exact(Fraction),
+    /// Always finite.
+    Rounded(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberFault {
+    DivisionByZero,
+    TooLarge,
+    Undefined,
+}
+
+type Outcome = Result<Number, NumberFault>;
+
+impl Number {
+    pub fn rounded(value: f64) -> Outcome {
+        match value {
+            _ if value.is_nan() => Err(NumberFault::Undefined),
+            _ if value.is_infinite() => Err(NumberFault::TooLarge),
+            _ => Ok(Self::Rounded(value)),
+        }
+    }
+
+    fn bounded(value: Fraction) -> Outcome {
+        let exact = Self::Exact(value);
+        // Short fractions are far inside a float's range, and converting costs time.
+        if exact.bits() < 1_000 {
+            return Ok(exact);
+        }
+        let rounded = Self::rounded(exact.to_f64())?;
+        Ok(if exact.bits() <= MAX_BITS { exact } else { rounded })
+    }
+
+    /// Reads unsigned digits with an optional point and exponent.
+    pub fn from_decimal(text: &str) -> Outcome {
+        let nearest: f64 = text.parse().map_err(|_| NumberFault::Undefined)?;
+        let rounded = Self::rounded(nearest)?;
+        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, decimals) = digits.split_once('.').unwrap_or((digits, ""));
+        match exponent.parse::<i16>() {
+            Ok(exponent) if digits.len() <= MAX_BITS && usize::from(exponent.unsigned_abs()) <= MAX_BITS => {
+                let digits: IBig =
+                    format!("{whole}{decimals}").parse().map_err(|_| NumberFault::Undefined)?;
+                Self::bounded(
+                    Fraction::from(digits) * power_of_ten(isize::from(exponent) - decimals.len() as isize),
+                )
+            }
+            _ => Ok(rounded),
+        }
+    }
+
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Self::Exact(value) => value.to_f64().value(),
+            Self::Rounded(value) => *value,
+        }
+    }
+
+    pub fn exact(&self) -> Option<&Fraction> {
+        match self {
+            Self::Exact(value) => Some(value),
+            Self::Rounded(_) => None,
+        }
+    }
+
+    /// The exact value, or that of the float that stands in for it.
+    pub fn to_fraction(&self) -> Fraction {
+        match self {
+            Self::Exact(value) => value.clone(),
+            Self::Rounded(value) => Fraction::try_from(*value).expect("a rounded number is finite"),
+        }
+    }
+
+    /// The value, if it is whole and fits in `T`.
+    pub fn whole<T: TryFrom<IBig>>(&self) -> Option<T> {
+        let value = self.to_fraction();
+        value.is_int().then(|| T::try_from(value.into_parts().0).ok())?
+    }
+
+    /// The size of the longer half of the fraction, which is what arithmetic on it costs.
+    pub fn bits(&self) -> usize {
+        self.exact().map_or(64, |value| value.numerator().bit_len().max(value.denominator().bit_len()))
+    }
+
+    fn combine(
+        &self,
+        other: &Self,
+        exact: fn(&Fraction, &Fraction) -> Fraction,
+        float: fn(f64, f64) -> f64,
+    ) -> Outcome {
+        match (self, other) {
+            (Self::Exact(a), Self::Exact(b)) => Self::bounded(exact(a, b)),
+            _ => Self::rounded(float(self.to_f64(), other.to_f64())),
+        }
+    }
+
+    pub fn plus(&self, other: &Self) -> Outcome {
+        self.combine(other, |a, b| a + b, |a, b| a + b)
+    }
+
+    pub fn minus(&self, other: &Self) -> Outcome {
+        self.combine(other, |a, b| a - b, |a, b| a - b)
+    }
+
+    pub fn times(&self, other: &Self) -> Outcome {
+        self.combine(other, |a, b| a * b, |a, b| a * b)
+    }
+
+    pub fn over(&self, other: &Self) -> Outcome {
+        if *other == Self::from(0) {
+            return Err(NumberFault::DivisionByZero);
+        }
+        self.combine(other, |a, b| a / b, |a, b| a / b)
+    }
+
+    pub fn power(&self, exponent: &Self) -> Outcome {
+        if *self == Self::from(0) && *exponent < Self::from(0) {
+            return Err(NumberFault::DivisionByZero);
+        }
+        match self.exact_power(exponent) {
+            Some(value) => Self::bounded(value),
+            None => Self::rounded(libm::pow(self.to_f64(), exponent.to_f64())),
+        }
+    }
+
+    fn exact_power(&self, exponent: &Self) -> Option<Fraction> {
+        let (base, exponent) = (self.exact()?, exponent.exact()?);
+        let times = isize::try_from(exponent.numerator()).ok()?;
+        let degree = usize::try_from(exponent.denominator()).ok().filter(|&degree| degree <= MAX_BITS)?;
+        if times.unsigned_abs().saturating_mul(self.bits()) > 2 * MAX_BITS * degree {
+            return None;
+        }
+        if degree == 1 {
+            return Some(base.pow(times));
+        }
+        let root =
+            |value: &UBig| Some(value.nth_root_with_exact(degree)).filter(|root| root.1).map(|root| root.0);
+        let numerator = root(&UBig::try_from(base.numerator().clone()).ok()?)?;
+        Some(Fraction::from_parts(numerator.into(), root(base.denominator())?).pow(times))
+    }
+
+    pub fn sqrt(&self) -> Outcome {
+        match self.exact_power(&Self::Exact(Fraction::ONE / Fraction::from(2))) {
+            Some(root) => Ok(Self::Exact(root)),
+            None => Self::rounded(self.to_f64().sqrt()),
+        }
+    }
+
+    pub fn ln(&self) -> Outcome {
+        match self {
+            _ if *self <= Self::from(0) => Err(NumberFault::Undefined),
+            Self::Exact(value) if value.is_one() => Ok(Self::from(0)),
+            _ => Self::rounded(libm::log(self.to_f64())),
+        }
+    }
+
+    pub fn exp(&self) -> Outcome {
+        match self {
+            Self::Exact(value) if value.is_zero() => Ok(Self::from(1)),
+            _ => Self::rounded(libm::exp(self.to_f64())),
+        }
+    }
+
+    pub fn negated(&self) -> Self {
+        match self {
+            Self::Exact(value) => Self::Exact(-value),
+            Self::Rounded(value) => Self::Rounded(-value),
+        }
+    }
+
+    pub fn abs(&self) -> Self {
+        if *self < Self::from(0) { self.negated() } else { self.clone() }
+    }
+
+    pub fn floor(&self) -> Self {
+        Self::Exact(self.to_fraction().floor().into())
+    }
+
+    pub fn ceil(&self) -> Self {
+        Self::Exact(self.to_fraction().ceil().into())
+    }
+
+    /// Halves go away from zero. The result is exact, whatever went in.
+    pub fn round(&self, digits: &Self) -> Outcome {
+        let digits = digits.whole::<isize>().filter(|digits| digits.unsigned_abs() <= 300);
+        let scale = power_of_ten(digits.ok_or(NumberFault::Undefined)?);
+        Self::bounded(Fraction::from((self.to_fraction() * &scale).round()) / scale)
+    }
+}
+
+fn power_of_ten(exponent: isize) -> Fraction {
+    Fraction::from(10).pow(exponent)
+}
+
+impl From<u64> for Number {
+    fn from(value: u64) -> Self {
+        Self::Exact(value.into())
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        self.partial_cmp(other) == Some(Ordering::Equal)
+    }
+}
+
+impl PartialOrd for Number {
+    /// Against a float, a fraction counts as its nearest float, so that a measured 0.97 equals `0.97`.
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Exact(a), Self::Exact(b)) => Some(a.cmp(b)),
+            _ => self.to_f64().partial_cmp(&other.to_f64()),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    /// A decimal where that is exact, else a fraction. What is too long to read is rounded.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const MAX_PLACES: usize = 24;
+        let Some(value) = self.exact().filter(|_| self.bits() <= 80) else {
+            return f.write_str(&significant(self.to_f64(), 9));
+        };
+        let mut scaled = value.clone().abs();
+        for places in 0..=MAX_PLACES {
+            if scaled.is_int() {
+                let digits = format!("{:0>1$}", scaled.numerator().unsigned_abs().to_string(), places + 1);
+                let (whole, decimals) = digits.split_at(digits.len() - places);
+                let sign = if *value < Fraction::ZERO { "-" } else { "" };
+                return write!(f, "{sign}{whole}{}{decimals}", if places > 0 { "." } else { "" });
+            }
+            scaled *= Fraction::from(10);
+        }
+        write!(f, "{value}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn number(text: &str) -> Number {
+        Number::from_decimal(text).unwrap()
+    }
+
+    #[test]
+    fn decimals_add_exactly() {
+        assert_eq!(number("0.1").plus(&number(".2")).unwrap().exact(), number("3e-1").exact());
+    }
+
+    #[test]
+    fn roots_are_exact_where_they_can_be() {
+        assert_eq!(number("32").power(&number("1.2")).unwrap().exact(), Some(&Fraction::from(64)));
+        assert_eq!(number("2.25").sqrt().unwrap().exact(), number("1.5").exact());
+        assert!(number("2").sqrt().unwrap().exact().is_none());
+    }
+
+    #[test]
+    fn huge_results_are_refused_and_long_ones_rounded() {
+        assert_eq!(number("10").power(&number("1e10")), Err(NumberFault::TooLarge));
+        assert_eq!(Number::from_decimal("1e999999999999"), Err(NumberFault::TooLarge));
+        assert!(number("0.99").power(&number("1000")).unwrap().exact().is_none());
+    }
+
+    #[test]
+    fn numbers_print_as_decimals_or_fractions() {
+        assert_eq!(number("2.9e-5").negated().to_string(), "-0.000029");
+        assert_eq!(number("23").over(&number("6")).unwrap().to_string(), "23/6");
+        assert_eq!(number("1e6").to_string(), "1000000");
+    }
+}
