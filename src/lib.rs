@@ -1,2 +1,6 @@
+mod formula;
+mod model;
+mod policy;
 mod report;
+mod simulation;
 mod text;

@@ -1,0 +1,109 @@
+//! The policies, one to a file, and the parts that they share.
+
+mod block_ucb;
+mod coin;
+mod epsilon_greedy;
+mod greedy;
+mod index;
+mod kl_ucb;
+mod mean_lp;
+mod optimist;
+mod oracle;
+mod plan;
+mod sbp;
+mod schedule;
+mod solver;
+mod spp;
+mod thompson;
+mod ucb1;
+mod view;
+
+pub use block_ucb::BlockUcb;
+pub use epsilon_greedy::EpsilonGreedy;
+pub use greedy::Greedy;
+pub use index::Index;
+pub use kl_ucb::KlUcb;
+pub use oracle::Oracle;
+pub use plan::{Course, Decision, Manner, Plan, Reason};
+pub use sbp::Sbp;
+pub use schedule::Schedule;
+pub use spp::Spp;
+pub use thompson::Thompson;
+pub use ucb1::Ucb1;
+pub use view::{History, Setting, View};
+
+use crate::model::{Interval, Stream};
+
+/// A policy with its parameters, from which each run starts afresh.
+pub trait Strategy: Send + Sync + 'static {
+    type Rule: Rule + Send;
+
+    const HABITS: Habits;
+
+    fn start(&self, setting: &Setting) -> Self::Rule;
+
+    /// A sum gives no sample variance, so a policy that needs one gets its rewards singly.
+    fn needs_variance(&self, _setting: &Setting) -> bool {
+        false
+    }
+}
+
+/// What a checker must know of a policy without running it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Habits {
+    pub plays_sampling_block: bool,
+    pub plays_lp_blocks: bool,
+    pub keeps_budget: bool,
+}
+
+impl Habits {
+    pub const NO_BLOCKS: Self =
+        Self { plays_sampling_block: false, plays_lp_blocks: false, keeps_budget: true };
+    pub const OPENING_BLOCK: Self = Self { plays_sampling_block: true, ..Self::NO_BLOCKS };
+    pub const BLOCKS: Self = Self { plays_lp_blocks: true, ..Self::OPENING_BLOCK };
+}
+
+/// A policy in one run. Each plan is played to its end, or to the horizon, before the next call.
+pub trait Rule {
+    fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, Fault>;
+
+    /// The decision that is likely to repeat from here on.
+    fn course(&mut self, _view: &View) -> Option<Course> {
+        None
+    }
+
+    /// Whether `decide` would give the course on every path that `ahead` allows.
+    /// After a yes the repeats are played, so the rule counts them as decided.
+    fn commits_to(&mut self, _view: &View, _ahead: &Ahead) -> bool {
+        false
+    }
+}
+
+/// All that can happen while a course repeats. Pairs hold the cheap arm, then the dear one.
+pub struct Ahead {
+    pub course: Course,
+    pub periods: u64,
+    /// The most pulls that each arm can gain.
+    pub pulls: [f64; 2],
+    /// Where each sample mean stays.
+    pub means: [Interval; 2],
+}
+
+impl Ahead {
+    /// Maps each arm of the basis, with its gain in pulls and its means, to a range of scores.
+    #[inline]
+    fn scores(&self, mut range: impl FnMut(usize, f64, Interval) -> Interval) -> [Interval; 2] {
+        let basis = self.course.basis;
+        let cheap = range(basis.cheap(), self.pulls[0], self.means[0]);
+        [cheap, basis.dear().map_or(cheap, |dear| range(dear, self.pulls[1], self.means[1]))]
+    }
+}
+
+/// What a user's formula or code can get wrong in the middle of a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    /// A score of NaN or −∞.
+    Score { arm: usize, value: f64 },
+    /// A term that does not rise above the one before it, or a first term other than 1.
+    Schedule { term: u64, value: f64, previous: u64 },
+}

@@ -1,0 +1,86 @@
+//! What is measured, and how.
+
+use super::ledger::Ledger;
+use crate::model::lp::Bases;
+use crate::model::{Fraction, Solution};
+use crate::policy::{History, Setting};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Metric {
+    Regret,
+    PricedRegret,
+    AverageReward,
+    AverageCost,
+    Balance,
+    Overspent,
+    LowestBalance,
+    FoundOptimum,
+    SummedAverageRegret,
+}
+
+impl Metric {
+    pub const ALL: [Self; 9] = [
+        Self::Regret,
+        Self::PricedRegret,
+        Self::AverageReward,
+        Self::AverageCost,
+        Self::Balance,
+        Self::Overspent,
+        Self::LowestBalance,
+        Self::FoundOptimum,
+        Self::SummedAverageRegret,
+    ];
+}
+
+/// The solution in floats, to measure runs against.
+pub struct Gauge<'a> {
+    pub solution: &'a Solution,
+    setting: &'a Setting,
+    reduced_costs: Vec<f64>,
+    /// λ in reward per unit.
+    price: f64,
+}
+
+impl<'a> Gauge<'a> {
+    pub fn new(solution: &'a Solution, setting: &'a Setting) -> Self {
+        let float = |value: &Fraction| value.to_f64().value();
+        let price = float(&(&solution.price * setting.prices.unit()));
+        Self { solution, setting, reduced_costs: solution.reduced_costs.iter().map(float).collect(), price }
+    }
+
+    /// The metric in one run. The summed average regret needs the whole run, so here it is the regret.
+    pub fn read(&self, metric: Metric, history: &History, ledger: &Ledger) -> Option<f64> {
+        let (setting, periods) = (self.setting, history.periods as f64);
+        let weighted = |weights: &[f64]| {
+            weights.iter().zip(&history.pulls).map(|(weight, pulls)| weight * pulls).sum::<f64>()
+        };
+        // Wrong arms plus unspent budget. The defining difference would cancel badly on long runs.
+        let regret = |balance: i128| weighted(&self.reduced_costs) + self.price * balance as f64;
+        Some(match metric {
+            Metric::Regret | Metric::SummedAverageRegret => regret(ledger.balance()),
+            Metric::PricedRegret => regret(ledger.balance().max(0)),
+            Metric::AverageReward => history.sums.iter().sum::<f64>() / periods,
+            // Taken from the budget, so that rounding never shows a kept budget as broken.
+            Metric::AverageCost => match (weighted(&setting.costs) / periods, ledger.balance()) {
+                (cost, 0..) => cost.min(setting.budget),
+                (cost, _) => cost,
+            },
+            Metric::Balance => setting.money(ledger.balance()),
+            Metric::Overspent => f64::from(ledger.lowest() < 0),
+            Metric::LowestBalance => setting.money(ledger.lowest()),
+            Metric::FoundOptimum if history.pulls.contains(&0.0) => return None,
+            Metric::FoundOptimum => self.found_optimum(&history.means),
+        })
+    }
+
+    fn found_optimum(&self, means: &[f64]) -> f64 {
+        let (lp, truth) = (&self.setting.lp, &self.solution.bases);
+        let optimum = lp.solve(means, self.solution.basis());
+        if optimum.clearly_unique {
+            return f64::from(truth.contains(optimum.basis));
+        }
+        let mut found = Bases::default();
+        lp.ties(means, &optimum, &mut found);
+        found.shared_with(truth) as f64 / found.count() as f64
+    }
+}

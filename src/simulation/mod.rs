@@ -1,0 +1,22 @@
+//! Plays policies against an instance and measures them.
+
+mod agent;
+mod job;
+mod leap;
+mod ledger;
+mod metric;
+mod regrets;
+mod rewards;
+mod run;
+mod tally;
+mod timeline;
+
+pub use agent::{Agent, TracedPull, trace};
+pub use job::{Failure, Job, Player, Progress, Results};
+pub use metric::Metric;
+pub use regrets::Regrets;
+pub use tally::{BlockKind, Estimate, Tally};
+pub use timeline::Timeline;
+
+#[cfg(test)]
+mod tests;
