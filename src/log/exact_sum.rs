@@ -1,0 +1,49 @@
+//! A sum of floats without rounding, so that their order cannot matter.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Pow;
+use num_traits::float::FloatCore;
+
+/// A 53-bit mantissa, shifted by less than this, can be added to a `u128` 2^43 times.
+const BAND_BITS: i16 = 32;
+
+#[derive(Default)]
+pub struct ExactSum {
+    /// Each is a power of two and how many of it the sum holds. Real costs need one or two.
+    bands: Vec<(i16, u128)>,
+}
+
+impl ExactSum {
+    /// `value` must be finite and not negative.
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        let (mantissa, exponent, _) = value.integer_decode();
+        let shift = exponent.rem_euclid(BAND_BITS);
+        let (power, count) = (exponent - shift, u128::from(mantissa) << shift);
+        match self.bands.iter_mut().find(|band| band.0 == power) {
+            Some(band) => band.1 += count,
+            None => self.bands.push((power, count)),
+        }
+    }
+
+    pub fn total(&self) -> BigRational {
+        let two = BigRational::from(BigInt::from(2));
+        let bands = self.bands.iter().filter(|band| band.1 > 0);
+        bands.map(|&(power, count)| Pow::pow(&two, power) * BigInt::from(count)).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_terms_survive_beside_large_ones() {
+        let values = [1e100, 0.1, 0.0, 5e-324, 3.0, 0.1];
+        let mut sum = ExactSum::default();
+        values.iter().for_each(|&value| sum.add(value));
+        let expected: BigRational = values.iter().filter_map(|&value| BigRational::from_float(value)).sum();
+        assert_eq!(sum.total(), expected);
+    }
+}
