@@ -1,6 +1,9 @@
+mod diagnostic;
 mod formula;
+mod log;
 mod model;
 mod policy;
 mod report;
 mod simulation;
+mod syntax;
 mod text;

@@ -64,3 +64,11 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>, last: &str) -> Str
         Some((final_item, others)) => format!("{} {last} {final_item}", others.join(", ")),
     }
 }
+
+/// At most `length` characters of `text`, with an ellipsis for the rest.
+pub fn shortened(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.into(),
+    }
+}

@@ -1,7 +1,5 @@
 //! Gathers the rows below the header into arms.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -181,7 +179,7 @@ impl Arm {
         self.rewards.shrink_to_fit();
         Ok(LoggedArm {
             name: self.name,
-            rewards: Arc::new(self.rewards),
+            rewards: self.rewards,
             cost: self.cost.as_ref().and_then(Cost::amount),
             cost_spread: self.cost.as_ref().and_then(Cost::spread),
         })

@@ -1,8 +1,6 @@
 //! What an arm's rows say about its cost.
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::ToPrimitive;
+use crate::model::Fraction;
 
 use super::error::{Argument, Fault, LogError, quoted};
 use super::exact_sum::ExactSum;
@@ -96,10 +94,10 @@ impl CostReader {
 
 impl Cost {
     /// Always `Some`, since only numbers in range were added.
-    pub fn amount(&self) -> Option<BigRational> {
+    pub fn amount(&self) -> Option<Fraction> {
         match self {
             Self::Fixed(fixed) => exact_cell(&fixed.first_cell),
-            Self::Mean(mean) => rounded_up((mean.sum.total() / BigInt::from(mean.count)).to_f64()?),
+            Self::Mean(mean) => rounded_up((mean.sum.total() / Fraction::from(mean.count)).to_f64().value()),
         }
     }
 
@@ -137,16 +135,16 @@ impl MeanCost {
     }
 }
 
-fn exact_cell(cell: &[u8]) -> Option<BigRational> {
+fn exact_cell(cell: &[u8]) -> Option<Fraction> {
     let mut plain = Vec::new();
     number::respell(cell, &mut plain);
     number::exact(&plain)
 }
 
-fn rounded_up(mean: f64) -> Option<BigRational> {
+fn rounded_up(mean: f64) -> Option<Fraction> {
     let trusted = format!("{mean:.*e}", TRUSTED_DIGITS - 1);
     let (_, exponent) = trusted.split_once('e')?;
     let last_place = exponent.parse::<i32>().ok()? + 1 - MEAN_DIGITS as i32;
     let step = number::exact(format!("1e{last_place}").as_bytes())?;
-    Some((number::exact(trusted.as_bytes())? / &step).ceil() * step)
+    Some(Fraction::from((number::exact(trusted.as_bytes())? / &step).ceil()) * step)
 }

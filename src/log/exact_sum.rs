@@ -1,9 +1,8 @@
 //! A sum of floats without rounding, so that their order cannot matter.
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::Pow;
-use num_traits::float::FloatCore;
+use dashu_base::FloatEncoding;
+
+use crate::model::Fraction;
 
 /// A 53-bit mantissa, shifted by less than this, can be added to a `u128` 2^43 times.
 const BAND_BITS: i16 = 32;
@@ -18,19 +17,21 @@ impl ExactSum {
     /// `value` must be finite and not negative.
     #[inline]
     pub fn add(&mut self, value: f64) {
-        let (mantissa, exponent, _) = value.integer_decode();
+        let Ok((mantissa, exponent)) = value.decode() else { return };
         let shift = exponent.rem_euclid(BAND_BITS);
-        let (power, count) = (exponent - shift, u128::from(mantissa) << shift);
+        let (power, count) = (exponent - shift, u128::from(mantissa.unsigned_abs()) << shift);
         match self.bands.iter_mut().find(|band| band.0 == power) {
             Some(band) => band.1 += count,
             None => self.bands.push((power, count)),
         }
     }
 
-    pub fn total(&self) -> BigRational {
-        let two = BigRational::from(BigInt::from(2));
+    pub fn total(&self) -> Fraction {
+        let two = Fraction::from(2);
         let bands = self.bands.iter().filter(|band| band.1 > 0);
-        bands.map(|&(power, count)| Pow::pow(&two, power) * BigInt::from(count)).sum()
+        bands
+            .map(|&(power, count)| two.pow(power.into()) * Fraction::from(count))
+            .fold(Fraction::ZERO, |sum, band| sum + band)
     }
 }
 
@@ -43,7 +44,8 @@ mod tests {
         let values = [1e100, 0.1, 0.0, 5e-324, 3.0, 0.1];
         let mut sum = ExactSum::default();
         values.iter().for_each(|&value| sum.add(value));
-        let expected: BigRational = values.iter().filter_map(|&value| BigRational::from_float(value)).sum();
+        let expected: Fraction =
+            values.iter().fold(Fraction::ZERO, |sum, &value| sum + Fraction::try_from(value).unwrap());
         assert_eq!(sum.total(), expected);
     }
 }

@@ -16,10 +16,9 @@ mod rows;
 mod tests;
 
 use std::io::Read;
-use std::sync::Arc;
 
+use crate::model::Fraction;
 use encoding_rs_io::DecodeReaderBytes;
-use num_rational::BigRational;
 
 use crate::text::counted;
 use arms::Arms;
@@ -55,8 +54,8 @@ impl CostColumn {
 pub struct LoggedArm {
     pub name: String,
     /// In the log's order, and never empty.
-    pub rewards: Arc<Vec<f64>>,
-    pub cost: Option<BigRational>,
+    pub rewards: Vec<f64>,
+    pub cost: Option<Fraction>,
     /// Only for a [`CostColumn::Mean`].
     pub cost_spread: Option<CostSpread>,
 }

@@ -1,8 +1,6 @@
 //! The ways that a cell may spell one number.
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::Pow;
+use crate::model::Fraction;
 
 /// With [`MAX_EXPONENT`], this keeps exact values small.
 pub const MAX_LENGTH: usize = 400;
@@ -106,12 +104,9 @@ fn split_exponent(plain: &[u8]) -> Option<(&[u8], i32)> {
 }
 
 /// The value of a plain number, without rounding.
-pub fn exact(plain: &[u8]) -> Option<BigRational> {
-    let (decimal, exponent) = split_exponent(plain)?;
-    let decimals = decimal.iter().rev().position(|&byte| byte == b'.').unwrap_or(0);
-    let digits: Vec<u8> = decimal.iter().copied().filter(|&byte| byte != b'.').collect();
-    let scale = Pow::pow(BigRational::from(BigInt::from(10)), exponent - i32::try_from(decimals).ok()?);
-    Some(scale * BigInt::parse_bytes(&digits, 10)?)
+pub fn exact(plain: &[u8]) -> Option<Fraction> {
+    split_exponent(plain)?;
+    Fraction::from_str_decimal(str::from_utf8(plain).ok()?).ok()
 }
 
 #[cfg(test)]

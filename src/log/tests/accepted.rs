@@ -6,7 +6,7 @@ const CLEAN: &str = "arm,usd,score\nzoë,0.1,-1.5\nb,3,0\nzoë,0.1,2.125\n";
 fn arms_come_in_order_of_first_appearance() {
     let arm = |name: &str, rewards: &[f64], cost: &str| LoggedArm {
         name: name.into(),
-        rewards: Arc::new(rewards.to_vec()),
+        rewards: rewards.to_vec(),
         cost: cost.parse().ok(),
         cost_spread: None,
     };

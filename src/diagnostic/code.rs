@@ -1,0 +1,95 @@
+//! The stable codes. Their explanations are the sections of docs/errors.md.
+
+const EXPLANATIONS: &str = include_str!("../../docs/errors.md");
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    UnknownStatement = "syntax::unknown_statement",
+    Unexpected = "syntax::unexpected",
+    Unclosed = "syntax::unclosed",
+    Punctuation = "syntax::punctuation",
+    Character = "syntax::character",
+    NumberSpelling = "syntax::number",
+    NameSpelling = "syntax::name",
+    CommentSpelling = "syntax::comment",
+    Encoding = "syntax::encoding",
+    MissingStatement = "statement::missing",
+    RepeatedStatement = "statement::repeated",
+    UnknownName = "name::unknown",
+    AmbiguousName = "name::ambiguous",
+    Cycle = "name::cycle",
+    UnknownArgument = "argument::unknown",
+    MissingArgument = "argument::missing",
+    ExtraArgument = "argument::extra",
+    UnnamedArgument = "argument::unnamed",
+    WrongKind = "value::wrong_kind",
+    OutOfRange = "value::out_of_range",
+    Undefined = "value::undefined",
+    Inexact = "value::inexact",
+    BudgetNeverBinds = "instance::budget_never_binds",
+    NothingAffordable = "instance::nothing_affordable",
+    NoSavings = "instance::no_savings",
+    UnreadableLog = "log::unreadable",
+    MissingColumn = "log::missing_column",
+    BadCell = "log::bad_cell",
+    VaryingCost = "log::varying_cost",
+    BadSchedule = "policy::bad_schedule",
+    BadScore = "policy::bad_score",
+    BadPath = "report::bad_path",
+    NothingToShow = "report::nothing_to_show",
+    ExpectFailed = "expect::failed",
+    ExpectUnmet = "expect::unmet",
+    Limit = "limit::exceeded",
+    Unused = "warning::unused",
+    LongBlock = "warning::long_block",
+    SamePolicy = "warning::same_policy",
+}
+
+impl Code {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+        Self::ALL.iter().map(|code| code.name())
+    }
+
+    pub fn is_warning(self) -> bool {
+        self.name().starts_with("warning::")
+    }
+
+    /// Whether a simulation can raise it after a clean check.
+    pub fn may_come_late(self) -> bool {
+        matches!(self, Self::BadSchedule | Self::BadScore | Self::ExpectFailed)
+    }
+
+    /// Whether it can come from one value of a sweep or a family and not from another.
+    pub fn depends_on_values(self) -> bool {
+        let group = self.name().split("::").next();
+        self != Self::WrongKind && matches!(group, Some("value" | "instance" | "policy" | "expect"))
+    }
+
+    /// The reason, with a wrong and a right example, in Markdown.
+    pub fn explanation(self) -> &'static str {
+        let section = |section: &'static str| section.strip_prefix(self.name())?.strip_prefix(['\r', '\n']);
+        EXPLANATIONS.split("\n## ").find_map(section).unwrap_or_default().trim()
+    }
+}
