@@ -1,9 +1,35 @@
+//! Multi-armed bandits that must keep a budget.
+//!
+//! - [`Scenario`] checks and simulates a `.bandit` scenario, and gives its [`Results`] as types.
+//!   Through [`Policy`] it compares a policy of your own with the built-in ones.
+//! - [`Bandit`] uses a policy for real: it says which arm to pull, takes the reward, and never overspends.
+
+#![warn(missing_docs, unnameable_types)]
+#![forbid(unsafe_code)]
+
+mod api;
+mod catalogue;
+mod cli;
 mod diagnostic;
+mod experiment;
+mod files;
 mod formula;
+mod interpret;
 mod log;
+mod lsp;
 mod model;
 mod policy;
 mod report;
 mod simulation;
 mod syntax;
 mod text;
+
+pub use api::{
+    ArmSolution, Bandit, BanditBuilder, BanditError, CaseResults, PolicyResults, Results, Scenario,
+    ScenarioError,
+};
+#[doc(hidden)]
+pub use cli::main;
+pub use model::Family;
+pub use policy::{Policy, Turn};
+pub use simulation::Estimate;

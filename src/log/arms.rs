@@ -4,16 +4,16 @@ use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cost::{Cost, CostReader};
-use super::error::{Argument, Fault, GARBLE, LogError, SAVE_AS_UTF8, quoted};
+use super::error::{Argument, GARBLE, LogError, SAVE_AS_UTF8, quoted};
 use super::layout::{Column, Layout};
 use super::names::{folded, is_subtotal_label, is_total_label};
 use super::number::DecimalMark;
 use super::number_column::NumberColumn;
 use super::rows::{Place, Row};
 use super::{Columns, LoggedArm};
+use crate::diagnostic::Code;
+use crate::model::MAX_ARMS;
 use crate::text::counted;
-
-const MAX_ARMS: usize = 100_000;
 
 struct Arm {
     name: String,
@@ -99,7 +99,7 @@ impl Arms {
         if index == MAX_ARMS {
             let message = format!("{} passes the limit of {}", row.place, counted(MAX_ARMS as u64, "arm"));
             let help = format!("check that column {} names arms, not single pulls", self.layout.name.heading);
-            return Err(LogError::new(Fault::TooLarge, message, help).about(Argument::Name));
+            return Err(LogError::new(Code::Limit, message, help).about(Argument::Name));
         }
         let lone_total = match self.total(row) {
             Some(error) if is_subtotal_label(&name) => return Err(error),
@@ -118,7 +118,7 @@ impl Arms {
             name if name.is_empty() => Err(column.empty_cell(place)),
             name if name.contains(GARBLE) => {
                 let error = column.bad_cell(place, cell, "which is not UTF-8 text", SAVE_AS_UTF8);
-                Err(LogError { fault: Fault::Unreadable, argument: None, ..error })
+                Err(LogError { code: Code::UnreadableLog, argument: None, ..error })
             }
             name => Ok(name.nfc().collect()),
         }
@@ -131,7 +131,7 @@ impl Arms {
             .find(|cell| is_total_label(cell))?;
         let message =
             format!("{} is labelled {}, so it looks like a total, not a pull", row.place, quoted(label));
-        Some(LogError::new(Fault::BadCell, message, "delete the row, or change the label if it is a pull"))
+        Some(LogError::new(Code::BadCell, message, "delete the row, or change the label if it is a pull"))
     }
 
     /// A row that is no pull at all fails on some cell, but is better described as a whole.
@@ -141,7 +141,7 @@ impl Arms {
         if is_heading(&self.layout.name) && is_heading(&self.layout.reward) {
             let message = format!("{} repeats the header", row.place);
             return LogError::new(
-                Fault::BadCell,
+                Code::BadCell,
                 message,
                 "delete the row; joined logs need only the first header",
             );
@@ -156,7 +156,7 @@ impl Arms {
     pub fn finish(self) -> Result<Vec<LoggedArm>, LogError> {
         if self.arms.is_empty() {
             let message = format!("the log has no rows below its header in {}", self.layout.header);
-            return Err(LogError::new(Fault::Unreadable, message, "add one row for each pull"));
+            return Err(LogError::new(Code::UnreadableLog, message, "add one row for each pull"));
         }
         self.check_decimal_marks()?;
         self.arms.into_iter().map(Arm::finish).collect()

@@ -1,8 +1,9 @@
 //! What an arm's rows say about its cost.
 
+use crate::diagnostic::Code;
 use crate::model::Fraction;
 
-use super::error::{Argument, Fault, LogError, quoted};
+use super::error::{Argument, LogError, quoted};
 use super::exact_sum::ExactSum;
 use super::layout::Column;
 use super::number;
@@ -88,7 +89,7 @@ impl CostReader {
             row.place
         );
         let help = format!("write `cost = mean({heading})` to charge each arm its mean cost");
-        LogError::new(Fault::VaryingCost, message, help).about(Argument::Cost)
+        LogError::new(Code::VaryingCost, message, help).about(Argument::Cost)
     }
 }
 

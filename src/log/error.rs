@@ -2,24 +2,16 @@
 
 use std::io;
 
+use crate::diagnostic::Code;
 use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogError {
-    pub fault: Fault,
+    pub code: Code,
     /// The argument of the statement to underline; `None` means the path.
     pub argument: Option<Argument>,
     pub message: String,
     pub help: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    Unreadable,
-    MissingColumn,
-    BadCell,
-    VaryingCost,
-    TooLarge,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +26,8 @@ pub const GARBLE: [char; 2] = ['\0', char::REPLACEMENT_CHARACTER];
 pub const SAVE_AS_UTF8: &str = "save the log as UTF-8 (\"CSV UTF-8\" in a spreadsheet)";
 
 impl LogError {
-    pub(super) fn new(fault: Fault, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { fault, argument: None, message: message.into(), help: help.into() }
+    pub fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { code, argument: None, message: message.into(), help: help.into() }
     }
 
     pub(super) fn about(self, argument: Argument) -> Self {
@@ -45,8 +37,8 @@ impl LogError {
 
 impl From<io::Error> for LogError {
     fn from(error: io::Error) -> Self {
-        let help = "check that the path names a file that you may read";
-        Self::new(Fault::Unreadable, format!("the log cannot be read: {error}"), help)
+        let help = "check the path, which is relative to the scenario's folder";
+        Self::new(Code::UnreadableLog, format!("the log cannot be read: {error}"), help)
     }
 }
 

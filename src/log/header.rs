@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use super::Columns;
-use super::error::{Argument, Fault, GARBLE, LogError, SAVE_AS_UTF8, quoted};
+use super::error::{Argument, GARBLE, LogError, SAVE_AS_UTF8, quoted};
 use super::layout::{Column, Layout};
 use super::names::folded;
 use super::number::is_number;
 use super::rows::{Place, Row, Rows};
+use crate::diagnostic::Code;
 use crate::text::listed;
 
 pub const SEARCHED_BYTES: u64 = 1 << 20;
@@ -44,7 +45,7 @@ pub fn find(opening: &[u8], columns: &Columns) -> Result<Layout, LogError> {
         Some(best) if !is_empty => best.layout(columns),
         _ => Err(unclosed_quote.unwrap_or_else(|| {
             let help = "a log has a header that names its columns, then one row for each pull";
-            LogError::new(Fault::Unreadable, "the log is empty", help)
+            LogError::new(Code::UnreadableLog, "the log is empty", help)
         })),
     }
 }
@@ -102,8 +103,7 @@ impl Candidate {
                 let positions = listed(found.iter().map(|index| index + 1), "and");
                 let message =
                     format!("columns {positions} of {} share the name {}", self.place, quoted(wanted));
-                Err(LogError::new(Fault::MissingColumn, message, "rename all but one of them")
-                    .about(argument))
+                Err(LogError::new(Code::MissingColumn, message, "rename all but one of them").about(argument))
             }
         }
     }
@@ -111,7 +111,7 @@ impl Candidate {
     fn missing(&self, wanted: &str, argument: Argument) -> LogError {
         if let Some(garbled) = self.named().find(|heading| heading.contains(GARBLE)) {
             let message = format!("{} has {}, which is not UTF-8 text", self.place, quoted(garbled));
-            return LogError::new(Fault::Unreadable, message, SAVE_AS_UTF8);
+            return LogError::new(Code::UnreadableLog, message, SAVE_AS_UTF8);
         }
         let existing = listed(self.named().map(quoted), "and");
         let message = format!("the log has no column {}; {} has {existing}", quoted(wanted), self.place);
@@ -122,7 +122,7 @@ impl Candidate {
             }
             None => "name one of these columns, or add a header row if the log has none".into(),
         };
-        LogError::new(Fault::MissingColumn, message, help).about(argument)
+        LogError::new(Code::MissingColumn, message, help).about(argument)
     }
 
     fn nearest(&self, wanted: &str) -> Option<&String> {

@@ -1,8 +1,9 @@
 //! Where the header puts the columns, and whether a row lines up with them.
 
-use super::error::{Argument, Fault, LogError, quoted};
+use super::error::{Argument, LogError, quoted};
 use super::number::is_number;
 use super::rows::{CLOSE_THE_QUOTE, Place, Row};
+use crate::diagnostic::Code;
 use crate::text::counted;
 
 #[derive(Clone)]
@@ -18,14 +19,14 @@ impl Column {
     #[cold]
     pub fn bad_cell(&self, place: Place, cell: &[u8], complaint: &str, help: &str) -> LogError {
         let message = format!("{place} has {} in column {}, {complaint}", quoted(cell), self.heading);
-        LogError::new(Fault::BadCell, message, help).about(self.argument)
+        LogError::new(Code::BadCell, message, help).about(self.argument)
     }
 
     #[cold]
     pub fn empty_cell(&self, place: Place) -> LogError {
         let message = format!("{place} has an empty cell in column {}", self.heading);
         let help = "fill it in, or delete the row if it is a footer or a pull with no result";
-        LogError::new(Fault::BadCell, message, help).about(self.argument)
+        LogError::new(Code::BadCell, message, help).about(self.argument)
     }
 }
 
@@ -72,7 +73,7 @@ impl Layout {
             true => "give the row a cell for every column, or delete it if it is a note or a footer".into(),
             false => format!("put quotes round any cell that holds {}", quoted([self.separator])),
         };
-        Err(LogError::new(Fault::BadCell, message, help))
+        Err(LogError::new(Code::BadCell, message, help))
     }
 
     /// Refuses a cell of several lines that is really several rows, between two stray quotes.
@@ -87,7 +88,7 @@ impl Layout {
             return Ok(());
         }
         let message = format!("{} opens a quote that swallows the rows below it", row.place);
-        Err(LogError::new(Fault::Unreadable, message, CLOSE_THE_QUOTE))
+        Err(LogError::new(Code::UnreadableLog, message, CLOSE_THE_QUOTE))
     }
 
     /// Refuses to skip data that stands above the header, as after sorting a file.
@@ -97,7 +98,7 @@ impl Layout {
         }
         let message =
             format!("{} looks like data, but stands above the header in {}", row.place, self.header);
-        Err(LogError::new(Fault::Unreadable, message, "move the header to the top, or delete the row"))
+        Err(LogError::new(Code::UnreadableLog, message, "move the header to the top, or delete the row"))
     }
 
     fn is_pull(&self, cells: &[&[u8]]) -> bool {

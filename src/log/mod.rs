@@ -17,12 +17,13 @@ mod tests;
 
 use std::io::Read;
 
+use crate::diagnostic::Code;
 use crate::model::Fraction;
 use encoding_rs_io::DecodeReaderBytes;
 
 use crate::text::counted;
 use arms::Arms;
-pub use error::{Argument, Fault, LogError};
+pub use error::{Argument, LogError};
 use rows::Rows;
 
 pub const MAX_BYTES: u64 = 2 << 30;
@@ -44,7 +45,7 @@ pub enum CostColumn {
 }
 
 impl CostColumn {
-    fn heading(&self) -> &str {
+    pub fn heading(&self) -> &str {
         let (Self::Fixed(heading) | Self::Mean(heading)) = self;
         heading
     }
@@ -78,10 +79,14 @@ fn read_at_most(max_bytes: u64, bytes: &mut dyn Read, columns: &Columns) -> Resu
     let arms = read_text(&mut DecodeReaderBytes::new(&mut limited), columns);
     // This comes before any other error, which may be about the row that the limit cut in two.
     if limited.limit() == 0 {
-        let message = format!("the log is larger than the limit of {}", counted(max_bytes, "byte"));
-        return Err(LogError::new(Fault::TooLarge, message, "keep only the columns in use, or fewer rows"));
+        return Err(too_large(max_bytes));
     }
     arms
+}
+
+pub fn too_large(max_bytes: u64) -> LogError {
+    let message = format!("the log is larger than the limit of {}", counted(max_bytes, "byte"));
+    LogError::new(Code::Limit, message, "keep only the columns in use, or fewer rows")
 }
 
 fn read_text(text: &mut dyn Read, columns: &Columns) -> Result<Vec<LoggedArm>, LogError> {

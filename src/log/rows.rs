@@ -7,7 +7,8 @@ use std::io::{BufRead, BufReader, Chain, Read};
 
 use csv_core::ReadRecordResult;
 
-use super::error::{Fault, LogError};
+use super::error::LogError;
+use crate::diagnostic::Code;
 
 const MAX_ROW_MEBIBYTES: usize = 16;
 pub const CLOSE_THE_QUOTE: &str = "close the quote; inside a quoted cell, write a quote twice (\"\")";
@@ -112,7 +113,7 @@ impl<'a> Rows<'a> {
             let input = self.input.fill_buf()?;
             if input.is_empty() {
                 let message = format!("{place} opens a quote that is never closed");
-                return Err(LogError::new(Fault::Unreadable, message, CLOSE_THE_QUOTE));
+                return Err(LogError::new(Code::UnreadableLog, message, CLOSE_THE_QUOTE));
             }
             let (result, read, written, ended) =
                 self.parser.read_record(input, &mut self.text[length..], &mut self.ends[width..]);
@@ -159,5 +160,5 @@ fn count_line_breaks(text: &[u8]) -> u64 {
 
 fn too_long(place: Place) -> LogError {
     let message = format!("{place} is longer than the limit of {MAX_ROW_MEBIBYTES} MiB");
-    LogError::new(Fault::TooLarge, message, "look in that row for a quote that is never closed")
+    LogError::new(Code::Limit, message, "look in that row for a quote that is never closed")
 }

@@ -2,7 +2,7 @@
 
 use libm::{expm1, log, log1p};
 
-use super::Interval;
+use super::{Interval, MAX_SIZE};
 
 /// What a policy is told about an arm's rewards. It never includes their mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,22 @@ impl Family {
             Self::Bounded { low, high } => Interval { low, high },
             Self::Poisson | Self::Exponential => Interval { low: 0.0, high: f64::INFINITY },
             Self::Normal { .. } | Self::Unbounded | Self::Constant => Interval::EVERYTHING,
+        }
+    }
+
+    pub(crate) fn admits(self, reward: f64) -> bool {
+        let Interval { low, high } = self.support().within(Interval::around(0.0, MAX_SIZE));
+        let is_count = matches!(self, Self::Binomial { .. } | Self::Poisson);
+        (low..=high).contains(&reward) && (!is_count || reward.fract() == 0.0)
+    }
+
+    /// Whether its parameters leave room for different rewards, of a size that can be summed.
+    pub(crate) fn is_sound(self) -> bool {
+        match self {
+            Self::Binomial { trials } => trials > 0,
+            Self::Normal { variance } => variance > 0.0 && variance <= MAX_SIZE * MAX_SIZE,
+            Self::Bounded { low, high } => low < high && self.admits(low) && self.admits(high),
+            _ => true,
         }
     }
 

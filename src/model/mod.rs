@@ -20,3 +20,7 @@ pub use tail::{Interval, SubGamma};
 
 /// The generator behind every draw. It is named, because `StdRng` promises no stable values.
 pub type Stream = rand_xoshiro::Xoshiro256PlusPlus;
+pub const MAX_ARMS: usize = 100_000;
+
+/// The largest reward or amount, which keeps their sums and squares finite.
+pub const MAX_SIZE: f64 = 1e100;

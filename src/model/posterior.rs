@@ -196,7 +196,10 @@ mod tests {
         let stream = &mut Stream::seed_from_u64(2);
         for (posterior, _) in examples() {
             let range = posterior.range(DRAWS);
-            assert!((0..DRAWS).all(|_| range.surrounds(posterior.draw(stream))), "{posterior:?}");
+            assert!(
+                (0..DRAWS).all(|_| (range.low..range.high).contains(&posterior.draw(stream))),
+                "{posterior:?}"
+            );
         }
     }
 }

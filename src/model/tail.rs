@@ -30,11 +30,6 @@ impl Interval {
     pub fn within(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
-
-    #[inline]
-    pub fn surrounds(self, value: f64) -> bool {
-        self.low < value && value < self.high
-    }
 }
 
 /// Tails no heavier than a gamma distribution's, as in Bernstein's inequality.

@@ -2,6 +2,7 @@
 
 mod block_ucb;
 mod coin;
+mod custom;
 mod epsilon_greedy;
 mod greedy;
 mod index;
@@ -15,10 +16,12 @@ mod schedule;
 mod solver;
 mod spp;
 mod thompson;
+mod thrifty;
 mod ucb1;
 mod view;
 
 pub use block_ucb::BlockUcb;
+pub use custom::{Custom, Policy, Turn};
 pub use epsilon_greedy::EpsilonGreedy;
 pub use greedy::Greedy;
 pub use index::Index;
@@ -26,9 +29,10 @@ pub use kl_ucb::KlUcb;
 pub use oracle::Oracle;
 pub use plan::{Course, Decision, Manner, Plan, Reason};
 pub use sbp::Sbp;
-pub use schedule::Schedule;
+pub use schedule::{BadTerm, Schedule};
 pub use spp::Spp;
 pub use thompson::Thompson;
+pub use thrifty::Thrifty;
 pub use ucb1::Ucb1;
 pub use view::{History, Setting, View};
 
@@ -54,11 +58,12 @@ pub struct Habits {
     pub plays_sampling_block: bool,
     pub plays_lp_blocks: bool,
     pub keeps_budget: bool,
+    pub sees_means: bool,
 }
 
 impl Habits {
     pub const NO_BLOCKS: Self =
-        Self { plays_sampling_block: false, plays_lp_blocks: false, keeps_budget: true };
+        Self { plays_sampling_block: false, plays_lp_blocks: false, keeps_budget: true, sees_means: false };
     pub const OPENING_BLOCK: Self = Self { plays_sampling_block: true, ..Self::NO_BLOCKS };
     pub const BLOCKS: Self = Self { plays_lp_blocks: true, ..Self::OPENING_BLOCK };
 }
@@ -103,7 +108,25 @@ impl Ahead {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     /// A score of NaN or −∞.
-    Score { arm: usize, value: f64 },
-    /// A term that does not rise above the one before it, or a first term other than 1.
-    Schedule { term: u64, value: f64, previous: u64 },
+    Score {
+        arm: usize,
+        value: f64,
+    },
+    Schedule(BadTerm),
+    /// A policy written in Rust chose a number that is no arm's.
+    NoSuchArm(usize),
+}
+
+impl Fault {
+    pub fn describe(self, arm_name: impl FnOnce(usize) -> String) -> String {
+        match self {
+            Self::Score { arm, value } => format!(
+                "the score of {} is {}",
+                arm_name(arm),
+                if value.is_nan() { "not a number" } else { "−∞" }
+            ),
+            Self::Schedule(term) => term.to_string(),
+            Self::NoSuchArm(arm) => format!("a policy chose arm {arm}, which does not exist"),
+        }
+    }
 }

@@ -11,7 +11,7 @@ pub struct Oracle(pub Arc<Instance>);
 impl Strategy for Oracle {
     type Rule = OracleRule;
 
-    const HABITS: Habits = Habits::NO_BLOCKS;
+    const HABITS: Habits = Habits { sees_means: true, ..Habits::NO_BLOCKS };
 
     fn start(&self, _: &Setting) -> OracleRule {
         OracleRule { instance: Arc::clone(&self.0), basis: None }

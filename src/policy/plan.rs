@@ -89,6 +89,11 @@ pub enum Manner {
 
 impl Manner {
     #[inline(always)]
+    pub fn spend(basis: Basis, view: &View) -> usize {
+        basis.dear().filter(|&dear| view.affords(dear)).unwrap_or(basis.cheap())
+    }
+
+    #[inline(always)]
     pub fn play(self, basis: Basis, view: &View, stream: &mut Stream) -> Decision {
         let plan = match (self, basis) {
             (_, Basis::Single(arm)) => Plan::Pull(arm),
@@ -96,9 +101,7 @@ impl Manner {
                 let (cheap, dear) = view.setting.prices.lp_block(basis);
                 Plan::Counts(basis, cheap, dear)
             }
-            (Self::Spend, Basis::Pair { cheap, dear }) => {
-                Plan::Pull(if view.affords(dear) { dear } else { cheap })
-            }
+            (Self::Spend, _) => Plan::Pull(Self::spend(basis, view)),
             (Self::Save, Basis::Pair { cheap, dear }) => save(cheap, dear, view),
             (Self::Draw, Basis::Pair { cheap, dear }) => {
                 Plan::Pull(if stream.random::<f64>() < view.setting.lp.dear_share(cheap, dear) {

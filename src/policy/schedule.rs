@@ -1,9 +1,11 @@
 //! A sparse sequence τ_1 < τ_2 < …, which says when to sample every arm.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::Fault;
 use crate::formula::{Formula, Operation, Steps, Variable, Workspace};
+use crate::text::significant;
 
 /// Lifts a power that should be whole, such as 32^1.2, over the rounding error below it.
 const LIFT: f64 = 1.0 + 32.0 * f64::EPSILON;
@@ -19,7 +21,7 @@ pub struct Schedule {
 impl Schedule {
     pub const CHECKED_TERMS: usize = 1_024;
 
-    pub fn new(formula: Formula, horizon: u64) -> Result<Arc<Self>, Fault> {
+    pub fn new(formula: Formula, horizon: u64) -> Result<Arc<Self>, BadTerm> {
         let mut schedule = Self { formula, first_terms: Vec::new(), horizon };
         let (mut workspace, mut last) = (Workspace::default(), 0);
         while last <= horizon && schedule.first_terms.len() < Self::CHECKED_TERMS {
@@ -37,16 +39,37 @@ impl Schedule {
         steps.finish(power)
     }
 
-    fn work_out(&self, term: u64, previous: u64, workspace: &mut Workspace) -> Result<u64, Fault> {
+    fn work_out(&self, term: u64, previous: u64, workspace: &mut Workspace) -> Result<u64, BadTerm> {
         let mut value = [0.0];
         self.formula.evaluate(workspace, |_| term as f64, |_| &[], &mut value);
         let [value] = value;
         match (value * LIFT) as u64 {
-            whole if whole <= previous || (term == 1 && whole != 1) => {
-                Err(Fault::Schedule { term, value, previous })
-            }
+            whole if whole <= previous || (term == 1 && whole != 1) => Err(BadTerm { term, value, previous }),
             whole if whole > self.horizon => Ok(u64::MAX),
             whole => Ok(whole),
+        }
+    }
+}
+
+/// A term that does not rise above the one before it, or a first term other than 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BadTerm {
+    term: u64,
+    value: f64,
+    previous: u64,
+}
+
+impl BadTerm {
+    pub const HELP: &str =
+        "rounded down, a schedule must start at 1 and rise strictly, as `m^2` and `2^(m - 1)` do";
+}
+
+impl fmt::Display for BadTerm {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (value, previous) = (significant(self.value, 9), self.previous);
+        match self.term {
+            1 => write!(f, "the schedule starts at {value}, not at 1"),
+            term => write!(f, "the schedule does not rise: at m = {term} it is {value}, after {previous}"),
         }
     }
 }
@@ -69,7 +92,9 @@ impl Terms {
         self.term += 1;
         self.due = match self.schedule.first_terms.get(self.term as usize - 1) {
             Some(&known) => known,
-            None => self.schedule.work_out(self.term, self.due, &mut self.workspace)?,
+            None => {
+                self.schedule.work_out(self.term, self.due, &mut self.workspace).map_err(Fault::Schedule)?
+            }
         };
         Ok(())
     }

@@ -61,12 +61,21 @@ pub struct History {
     pub means: Vec<f64>,
     /// Dividing by the pulls. Empty unless they are kept.
     pub variances: Vec<f64>,
+    /// The last reward, where variances are kept.
+    pub last_reward: f64,
 }
 
 impl History {
     pub fn new(arms: usize, keep_variances: bool) -> Self {
         let variances = vec![0.0; if keep_variances { arms } else { 0 }];
-        Self { periods: 0, pulls: vec![0.0; arms], sums: vec![0.0; arms], means: vec![0.0; arms], variances }
+        Self {
+            periods: 0,
+            pulls: vec![0.0; arms],
+            sums: vec![0.0; arms],
+            means: vec![0.0; arms],
+            variances,
+            last_reward: 0.0,
+        }
     }
 
     /// Where variances are kept, `pulls` must be 1.
@@ -85,6 +94,7 @@ impl History {
         };
         self.means[arm] = mean;
         if let Some(variance) = self.variances.get_mut(arm) {
+            self.last_reward = sum;
             *variance = (*variance + ((sum - before) * (sum - mean) - *variance) / total).max(0.0);
         }
     }

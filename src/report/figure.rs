@@ -13,13 +13,34 @@ pub struct Figure {
     /// The kind of report, such as `comparison`.
     pub kind: &'static str,
     pub heading: String,
+    /// Tidy: a row for each observation.
     pub table: Table,
+    /// The same numbers laid out for people, where that differs.
+    pub wide: Option<Table>,
     /// Formats that can draw show this in place of the table.
     pub chart: Option<Chart>,
     /// Sentences that stand above the table or chart.
     pub facts: Vec<String>,
     /// Sentences that stand below it.
     pub notes: Vec<String>,
+}
+
+impl Figure {
+    pub fn new(kind: &'static str, heading: impl Into<String>, table: Table) -> Self {
+        Self {
+            kind,
+            heading: heading.into(),
+            table,
+            wide: None,
+            chart: None,
+            facts: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn table_for_people(&self) -> &Table {
+        self.wide.as_ref().unwrap_or(&self.table)
+    }
 }
 
 pub struct Table {
@@ -91,4 +112,10 @@ pub struct Point {
     pub margin: Option<f64>,
     /// Written beside the point, where there is room.
     pub name: Option<String>,
+}
+
+impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y, margin: None, name: None }
+    }
 }

@@ -18,5 +18,8 @@ pub use regrets::Regrets;
 pub use tally::{BlockKind, Estimate, Tally};
 pub use timeline::Timeline;
 
+pub const MAX_HORIZON: u64 = 1_000_000_000_000;
+pub const MAX_RUNS: u64 = 10_000_000;
+
 #[cfg(test)]
 mod tests;

@@ -11,8 +11,11 @@ mod tree;
 use pest::Parser;
 use pest::iterators::Pairs;
 
+pub use build::name_text;
 pub use format::format;
 pub use keyword::Keyword;
+pub use mistake::{is_letter, leading_word};
+pub use outline::too_deep;
 pub use tree::*;
 
 use crate::diagnostic::{Code, Diagnostic, Span};

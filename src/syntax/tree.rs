@@ -177,12 +177,12 @@ impl StatementKind {
         })
     }
 
-    /// The variable, arm or policy that the statement declares.
+    /// The variable, arm or policy that the statement declares. An unnamed policy goes by its kind.
     pub fn name(&self) -> Option<&Name> {
         match self {
             Self::Let(name, _) | Self::Sweep(name, _) => Some(name),
             Self::Arm(arm) => Some(&arm.name),
-            Self::Policy(policy) => policy.name.as_ref(),
+            Self::Policy(policy) => Some(policy.name.as_ref().unwrap_or(&policy.call.name)),
             Self::Broken(_, name) => name.as_ref(),
             _ => None,
         }

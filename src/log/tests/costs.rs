@@ -17,16 +17,16 @@ fn a_fixed_cost_may_be_spelt_in_several_ways() {
 #[test]
 fn a_fixed_cost_may_not_vary_even_past_a_float() {
     let message = r#"the cost of "a" varies: column "usd" has "3" in row 2 and "4" in row 4"#;
-    let error = assert_refused(log(&["3", "3", "4"]), Fault::VaryingCost, message);
+    let error = assert_refused(log(&["3", "3", "4"]), Code::VaryingCost, message);
     assert!(error.help.contains(r#"`cost = mean("usd")`"#));
     assert_eq!(error.argument, Some(Argument::Cost));
-    assert_refused(log(&["3", "3.00000000000000000001"]), Fault::VaryingCost, "varies");
+    assert_refused(log(&["3", "3.00000000000000000001"]), Code::VaryingCost, "varies");
 }
 
 #[test]
 fn a_cost_is_zero_or_sensibly_positive() {
-    assert_refused(log(&["-0.5"]), Fault::BadCell, "cannot be negative");
-    assert_refused(log(&["1e-200"]), Fault::BadCell, "below the limit");
+    assert_refused(log(&["-0.5"]), Code::BadCell, "cannot be negative");
+    assert_refused(log(&["1e-200"]), Code::BadCell, "below the limit");
     assert_eq!(arms(log(&["-0", "0.0"]), &fixed())[0].cost, "0".parse().ok());
 }
 

@@ -20,10 +20,10 @@ fn arms(log: impl AsRef<[u8]>, columns: &Columns) -> Vec<LoggedArm> {
 }
 
 #[track_caller]
-fn assert_refused(log: impl AsRef<[u8]>, fault: Fault, words: &str) -> LogError {
+fn assert_refused(log: impl AsRef<[u8]>, code: Code, words: &str) -> LogError {
     let error = read(log.as_ref(), &fixed()).expect_err(words);
     assert!(error.message.contains(words), "expected {words:?} in {error:?}");
-    assert_eq!(error.fault, fault, "{error:?}");
+    assert_eq!(error.code, fault, "{error:?}");
     error
 }
 

@@ -1,6 +1,6 @@
 use std::io;
 
-use super::Fault::{BadCell, MissingColumn, TooLarge, Unreadable};
+use super::Code::{BadCell, MissingColumn, TooLarge, Unreadable};
 use super::*;
 
 fn ending_in(rows: &str) -> String {
@@ -133,7 +133,7 @@ fn limits_are_named() {
     let size = log.len() as u64;
     assert!(read_at_most(size, &mut log.as_bytes(), &fixed()).is_ok());
     for limit in [size - 1, size - 7] {
-        assert_eq!(read_at_most(limit, &mut log.as_bytes(), &fixed()).unwrap_err().fault, TooLarge);
+        assert_eq!(read_at_most(limit, &mut log.as_bytes(), &fixed()).unwrap_err().code, TooLarge);
     }
     let endless_row = read(log.as_bytes().chain(io::repeat(b'x')), &fixed()).unwrap_err();
     assert_eq!(endless_row.message, "row 4 is longer than the limit of 16 MiB");
@@ -150,5 +150,5 @@ fn a_failed_read_is_not_the_end_of_the_log() {
         }
     }
     let error = read(ending_in("").as_bytes().chain(Broken), &fixed()).unwrap_err();
-    assert_eq!((error.fault, error.message.as_str()), (Unreadable, "the log cannot be read: disk gone"));
+    assert_eq!((error.code, error.message.as_str()), (Unreadable, "the log cannot be read: disk gone"));
 }

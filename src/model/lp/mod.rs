@@ -56,12 +56,6 @@ impl Lp {
         Self { surplus, even: prices.even(), span }
     }
 
-    /// δ of each arm, in units.
-    #[inline]
-    pub fn surplus(&self) -> &[f64] {
-        &self.surplus
-    }
-
     /// x of the dear arm.
     #[inline]
     pub fn dear_share(&self, cheap: usize, dear: usize) -> f64 {

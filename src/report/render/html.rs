@@ -37,9 +37,9 @@ fn section(figure: &Figure) -> Markup {
             @for fact in &figure.facts { p { (printable(fact)) } }
             @if let Some(chart) = &figure.chart {
                 div.wide { (PreEscaped(svg(figure, chart))) }
-                details { summary { "The numbers" } (table(&figure.table)) }
+                details { summary { "The numbers" } (table(figure.table_for_people())) }
             } @else {
-                (table(&figure.table))
+                (table(figure.table_for_people()))
             }
             @for note in &figure.notes { p.note { (printable(note)) } }
         }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::keys::Keys;
 use crate::report::figure::{Cell, Figure};
+use crate::text::is_unprintable;
 
 pub fn json(figure: &Figure) -> Value {
     let mut taken = Keys::default();
@@ -27,6 +28,14 @@ fn value(cell: &Cell) -> Value {
         Cell::Estimate { mean, se, .. } => json!({ "mean": mean + 0.0, "se": se }),
         Cell::Missing => Value::Null,
     }
+}
+
+pub fn json_text(json: &Value) -> String {
+    // JSON escapes only the first 32 control characters by itself.
+    let escaped =
+        |c: char| if c != '\n' && is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let text = format!("{json:#}\n");
+    if text.bytes().all(|byte| byte < 0x7f) { text } else { text.chars().map(escaped).collect() }
 }
 
 #[cfg(test)]

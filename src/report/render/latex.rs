@@ -22,7 +22,12 @@ pub fn fragment(figures: &[Figure], title: Option<&str>) -> String {
 
 fn section(figure: &Figure) -> String {
     let heading = format!(r"\bigskip\noindent\textbf{{{}}}\par\nopagebreak", escape(&figure.heading));
-    paragraphs([heading, sentences(&figure.facts), table(&figure.table), sentences(&figure.notes)])
+    paragraphs([
+        heading,
+        sentences(&figure.facts),
+        table(figure.table_for_people()),
+        sentences(&figure.notes),
+    ])
 }
 
 fn sentences(sentences: &[String]) -> String {

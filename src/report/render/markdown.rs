@@ -15,7 +15,7 @@ pub fn page(figures: &[Figure], title: Option<&str>) -> String {
 
 fn section(figure: &Figure) -> String {
     let heading = format!("## {}", escape(&figure.heading));
-    let body = figure.chart.as_ref().map_or_else(|| table(&figure.table), fenced_plot);
+    let body = figure.chart.as_ref().map_or_else(|| table(figure.table_for_people()), fenced_plot);
     paragraphs([heading, sentences(&figure.facts), body, sentences(&figure.notes)])
 }
 

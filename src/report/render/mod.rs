@@ -23,7 +23,8 @@ use std::slice;
 
 use super::figure::{Document, Figure};
 
-pub use json::json;
+pub use digits::with_margin;
+pub use json::{json, json_text};
 pub use svg::svg;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

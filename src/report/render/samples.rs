@@ -5,7 +5,7 @@ use crate::report::figure::{Cell, Chart, Column, Figure, Point, Series, Style, T
 pub fn table(headings: &[&str], rows: Vec<Vec<Cell>>) -> Figure {
     let column = |heading: &&str| Column { key: heading.to_string(), heading: Some(heading.to_string()) };
     let table = Table { columns: headings.iter().map(column).collect(), rows };
-    Figure { kind: "growth", heading: "Growth".into(), table, chart: None, facts: vec![], notes: vec![] }
+    Figure::new("growth", "Growth", table)
 }
 
 pub fn words(text: &str) -> Cell {
@@ -23,7 +23,7 @@ pub fn regrets() -> Figure {
 }
 
 pub fn series(label: &str, style: Style, points: &[(f64, f64)]) -> Series {
-    let points = points.iter().map(|&(x, y)| Point { x, y, margin: None, name: None }).collect();
+    let points = points.iter().map(|&(x, y)| Point::at(x, y)).collect();
     Series { label: label.into(), style, points }
 }
 

@@ -13,7 +13,7 @@ pub fn page(figures: &[Figure], title: Option<&str>) -> String {
 }
 
 fn section(figure: &Figure) -> String {
-    let body = figure.chart.as_ref().map_or_else(|| table(&figure.table), text_plot::draw);
+    let body = figure.chart.as_ref().map_or_else(|| table(figure.table_for_people()), text_plot::draw);
     paragraphs([underlined(&figure.heading, "-"), sentences(&figure.facts), body, sentences(&figure.notes)])
 }
 

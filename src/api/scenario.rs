@@ -1,0 +1,156 @@
+//! Running a scenario from Rust.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use super::Results;
+use crate::catalogue::Report;
+use crate::diagnostic::{Diagnostic, Palette, Source, Span};
+use crate::experiment::{Pace, failed_expectations, simulate};
+use crate::files::{self, FileLogs};
+use crate::interpret::{self, Overrides, analyse};
+use crate::policy::{Custom, Policy};
+use crate::report::Study;
+use crate::simulation::{Player, Progress};
+
+/// A scenario that has passed every check.
+///
+/// ```
+/// use banditsim::Scenario;
+///
+/// let scenario = Scenario::parse(
+///     "budget 5
+///      arm cheap cost 4 reward bernoulli(0.5)
+///      arm dear  cost 8 reward bernoulli(0.9)
+///      policy sbp
+///      runs 100",
+/// )?;
+/// let results = scenario.run()?;
+/// let case = &results.cases[0];
+/// assert_eq!(case.optimum, 0.6);
+/// assert_eq!(case.policies[0].overspent, 0.0);
+/// println!("{results}");
+/// # Ok::<(), banditsim::ScenarioError>(())
+/// ```
+pub struct Scenario {
+    checked: interpret::Scenario,
+    source: Source,
+    warnings: Vec<String>,
+}
+
+/// Why a scenario could not be read or run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScenarioError {
+    /// The file could not be read.
+    #[error("cannot read the scenario: {0}")]
+    Unreadable(#[from] io::Error),
+    /// The scenario has errors, or a policy failed in the middle of a run.
+    #[error("{text}")]
+    Refused {
+        /// The code of each error, such as `instance::no_savings`.
+        codes: Vec<&'static str>,
+        /// The errors as the command line shows them.
+        text: String,
+    },
+}
+
+fn shown<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, source: &Source) -> Vec<String> {
+    diagnostics.into_iter().map(|diagnostic| diagnostic.render(source, Palette::Plain)).collect()
+}
+
+fn refused(diagnostics: &[Diagnostic], source: &Source) -> ScenarioError {
+    let errors = || diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    ScenarioError::Refused {
+        codes: errors().map(|error| error.code.name()).collect(),
+        text: shown(errors(), source).join("\n"),
+    }
+}
+
+impl Scenario {
+    /// Checks a scenario's text. Logs are looked for relative to the current folder.
+    pub fn parse(text: &str) -> Result<Self, ScenarioError> {
+        Self::check(Source::new("scenario", text), Path::new("."))
+    }
+
+    /// Reads and checks a `.bandit` file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        let path = path.as_ref();
+        Self::check(
+            Source::new(path.display().to_string(), files::read_scenario(path)?),
+            files::folder_of(path),
+        )
+    }
+
+    fn check(source: Source, folder: &Path) -> Result<Self, ScenarioError> {
+        let analysis = analyse(&source.text, &Overrides::default(), &mut FileLogs::in_folder(folder));
+        let checked = analysis.scenario.ok_or_else(|| refused(&analysis.diagnostics, &source))?;
+        Ok(Self { checked, warnings: shown(&analysis.diagnostics, &source), source })
+    }
+
+    /// The check's warnings, as the command line shows them.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Adds a policy of your own to every case, after those declared. `start` makes a fresh one for each run.
+    ///
+    /// ```
+    /// use banditsim::{Policy, Scenario, Turn};
+    ///
+    /// /// Spends on the sample means, with a bonus that fades.
+    /// struct Fading;
+    ///
+    /// impl Policy for Fading {
+    ///     fn choose(&mut self, turn: &mut Turn) -> usize {
+    ///         turn.spend(|turn, arm| turn.mean(arm).unwrap_or(1.0) + 1.0 / (1 + turn.pulls(arm)) as f64)
+    ///     }
+    /// }
+    ///
+    /// let text = "budget 5
+    ///             arm cheap cost 4 reward bernoulli(0.5)
+    ///             arm dear  cost 8 reward bernoulli(0.9)
+    ///             policy thompson
+    ///             horizon 1_000
+    ///             runs 50";
+    /// let results = Scenario::parse(text)?.with_policy("fading", || Fading).run()?;
+    /// let fading = &results.cases[0].policies[1];
+    /// assert_eq!((fading.name.as_str(), fading.overspent), ("fading", 0.0));
+    /// # Ok::<(), banditsim::ScenarioError>(())
+    /// ```
+    pub fn with_policy<P: Policy>(
+        mut self,
+        name: &str,
+        start: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Self {
+        let player: Arc<dyn Player> = Arc::new(Custom(start));
+        for case in &mut self.checked.cases {
+            let (label, template) = (name.into(), name.into());
+            case.policies.push(interpret::Policy {
+                label,
+                template,
+                player: Arc::clone(&player),
+                span: Span::default(),
+            });
+            if !case.reports.iter().any(Report::needs_policy) {
+                case.reports.push(Report::Comparison(Vec::new()));
+            }
+        }
+        self
+    }
+
+    /// Simulates every policy in every case, on all cores. It writes no file.
+    pub fn run(&self) -> Result<Results, ScenarioError> {
+        let outcomes = simulate(&self.checked, Pace::Leaping, &Progress::default())
+            .map_err(|fault| refused(&[*fault], &self.source))?;
+        let study = Study { scenario: &self.checked, outcomes: &outcomes };
+        Ok(Results::new(&study, shown(&failed_expectations(&study), &self.source)))
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Scenario").field("name", &self.source.name).finish_non_exhaustive()
+    }
+}

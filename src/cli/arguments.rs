@@ -1,0 +1,182 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::interpret::{Value, constant};
+use crate::simulation::{MAX_HORIZON, MAX_RUNS};
+use crate::syntax::name_text;
+use crate::text::{grouped, printable};
+
+/// Check, solve and simulate multi-armed bandits that must keep a budget.
+#[derive(Parser)]
+#[command(
+    name = "banditsim",
+    version,
+    after_help = "Example:\n  banditsim new demo\n  banditsim run demo.bandit"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Simulate a scenario, print its reports and check its expectations
+    #[command(
+        after_help = "Examples:\n  banditsim run demo.bandit --horizon 1e6 --runs 200\n  banditsim run demo.bandit --format html > demo.html"
+    )]
+    Run(Run),
+    /// Print a scenario's optimum, without simulating
+    #[command(after_help = "Example:\n  banditsim solve demo.bandit --format json")]
+    Solve(Solve),
+    /// Report every error and warning, without simulating
+    #[command(after_help = "Example:\n  banditsim check scenarios/ --deny-warnings")]
+    Check(Check),
+    /// Compare scenarios with their golden files
+    #[command(after_help = "Examples:\n  banditsim test demo.bandit --bless\n  banditsim test scenarios/")]
+    Test(Test),
+    /// Rewrite scenarios in the canonical layout
+    #[command(after_help = "Example:\n  banditsim fmt scenarios/ --check")]
+    Fmt(Fmt),
+    /// Explain an error code, or list them all
+    #[command(after_help = "Example:\n  banditsim explain instance::no_savings")]
+    Explain {
+        /// The code on the first line of a diagnostic
+        code: Option<String>,
+    },
+    /// Write a starter scenario
+    #[command(after_help = "Example:\n  banditsim new demo")]
+    New {
+        /// The file's name, to which .bandit is added
+        name: PathBuf,
+    },
+    /// Serve an editor over standard input and output
+    #[command(
+        after_help = "Example, in Neovim:\n  vim.lsp.start({ name = 'banditsim', cmd = { 'banditsim', 'lsp' } })"
+    )]
+    Lsp,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(banditsim completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// The scenario, or - for standard input
+    pub file: PathBuf,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    pub format: Format,
+    /// Give a `let` or a `sweep` another value
+    #[arg(long, value_name = "NAME=EXPR", value_parser = assignment)]
+    pub set: Vec<Assignment>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub scenario: Solve,
+    /// Periods in a run, in place of the scenario's
+    #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 1, MAX_HORIZON))]
+    pub horizon: Option<u64>,
+    /// Runs of each policy, in place of the scenario's
+    #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 1, MAX_RUNS))]
+    pub runs: Option<u64>,
+    /// The seed, in place of the scenario's
+    #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 0, u64::MAX))]
+    pub seed: Option<u64>,
+    /// Threads to use, which changes no result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = |text: &str| whole(text, 1, 1_024))]
+    pub threads: Option<u64>,
+    /// The folder for saved reports [default: NAME.out beside NAME.bandit]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Make every decision from scratch, with no leaps
+    #[arg(long)]
+    pub stepwise: bool,
+}
+
+#[derive(Args)]
+pub struct Paths {
+    /// Scenarios, folders to search, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub paths: Paths,
+    /// How to print the diagnostics
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text, ignore_case = true)]
+    pub format: CheckFormat,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub paths: Paths,
+    /// Write the golden files from today's output
+    #[arg(long)]
+    pub bless: bool,
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    #[command(flatten)]
+    pub paths: Paths,
+    /// Change nothing, and fail if a file would change
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Latex,
+    Html,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone)]
+pub struct Assignment {
+    pub name: String,
+    pub value: Value,
+    pub text: String,
+}
+
+fn value(text: &str) -> Result<Value, String> {
+    constant(text).map_err(|mistake| printable(&format!("{}: {}", mistake.message, mistake.help)).into())
+}
+
+fn assignment(text: &str) -> Result<Assignment, String> {
+    let (name, expression) =
+        text.split_once('=').ok_or("write a name, `=` and a value, as in `--set p=0.3`")?;
+    Ok(Assignment { name: name_text(name.trim()), value: value(expression)?, text: text.into() })
+}
+
+fn whole(text: &str, least: u64, limit: u64) -> Result<u64, String> {
+    match value(text)? {
+        Value::Number(number) if number > limit.into() => Err(format!("the limit is {}", grouped(limit))),
+        Value::Number(number) if let Some(whole) = number.whole().filter(|&whole| whole >= least) => {
+            Ok(whole)
+        }
+        _ => Err(format!("it must be a whole number of at least {least}")),
+    }
+}
