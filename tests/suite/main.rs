@@ -1,0 +1,16 @@
+//! Tests that go through the binary or the public API. They share one executable, which links once.
+
+mod checking;
+mod commands;
+mod docs;
+mod editor;
+mod formatting;
+mod fuzz;
+mod golden;
+mod language;
+mod library;
+mod limits;
+mod policies;
+mod reference;
+mod reports;
+mod support;
