@@ -174,7 +174,8 @@ impl Formula {
             let columns = |variable| &column(variable)[batch * BATCH..][..width];
             for (slot, &(operation, left, right)) in self.steps.per_arm.iter().enumerate() {
                 let (filled, rest) = workspace.per_arm.split_at_mut(slot * width);
-                let [left, right] = [left, right].map(|slot| operand(slot, values, filled, width, columns));
+                let left = operand(left, values, filled, width, columns);
+                let right = operand(right, values, filled, width, columns);
                 let target =
                     if self.result == Slot::PerArm(slot) { &mut *results } else { &mut rest[..width] };
                 with_operation!(operation, fill(target, left, right));

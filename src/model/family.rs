@@ -127,35 +127,82 @@ impl Family {
             Self::Exponential => mean * exponential_factor(allowance),
         }
     }
+
+    /// A close range round [`Self::upper_bound`], with no logarithm. `mean` may lie outside the support.
+    ///
+    /// KL(m, m + d) = d²/2 times a weighted mean of 1/V over the gap, with its centre at two thirds.
+    /// As 1/V is convex, its value there bounds that mean from below, and its chord from above.
+    #[inline]
+    pub(crate) fn around_upper_bound(self, mean: f64, allowance: f64) -> Interval {
+        let support = self.support();
+        let mean = mean.max(support.low).min(support.high);
+        let widest = match self {
+            Self::Binomial { .. } | Self::Bounded { .. } => {
+                (support.high - support.low) * coin_gap(self.chance(mean), allowance / self.flips())
+            }
+            Self::Poisson => poisson_gap(mean, allowance),
+            Self::Exponential if allowance < 0.5 => mean / ((0.5 / allowance).sqrt() - 2.0 / 3.0),
+            _ => return Interval::point(self.upper_bound(mean, allowance)),
+        };
+        let (near, far) = (self.variance_at(mean), self.variance_at(mean + widest));
+        if near <= 0.0 || far <= 0.0 {
+            return Interval::point(self.upper_bound(mean, allowance));
+        }
+        // Where V rises, a shorter gap has less of the chord's fall.
+        let on_far = (2.0 / 3.0) * if far > near { (2.0 * allowance * near).sqrt() / widest } else { 1.0 };
+        let narrowest = (2.0 * allowance * near * (far / (far + on_far * (near - far)))).sqrt();
+        Interval { low: mean + narrowest, high: mean + widest }
+    }
 }
 
 /// x·ln((x + gap)/x), which is 0 at x = 0.
+#[inline]
 fn weighted_log_ratio(x: f64, gap: f64) -> f64 {
-    if x > 0.0 { x * log1p(gap / x) } else { 0.0 }
+    match gap / x {
+        _ if x <= 0.0 => 0.0,
+        // `log` is the quicker, and loses nothing that matters this far from 1.
+        ratio if ratio.abs() > 1e-3 => x * log(1.0 + ratio),
+        ratio => x * log1p(ratio),
+    }
 }
 
+#[inline]
 fn coin_divergence(p: f64, q: f64) -> f64 {
     -weighted_log_ratio(p, q - p) - weighted_log_ratio(1.0 - p, p - q)
 }
 
-/// Newton's method from above the root of a convex rising function. `step` gives f/f′.
+/// Halley's method from above the root of a convex rising function. `at` gives f, f′ and f″.
 ///
 /// The start depends on the arguments alone, so equal arms get equal bounds and tie.
 #[inline]
-fn descend(start: f64, floor: f64, step: impl Fn(f64) -> f64) -> f64 {
+fn descend(start: f64, floor: f64, at: impl Fn(f64) -> [f64; 3]) -> f64 {
     let mut x = start;
     for _ in 0..64 {
-        let change = step(x);
-        if change.is_nan() || change <= 0.0 {
+        let [value, slope, bend] = at(x);
+        let change = value * slope / (slope * slope - 0.5 * value * bend).max(0.5 * slope * slope);
+        if change.is_nan() {
             break;
         }
         x -= change;
-        // The error left is about the square of this step's.
-        if change < 1e-7 * (x - floor) {
+        // The error left is about the cube of this step's.
+        if change.abs() < 3e-4 * (x - floor) {
             break;
         }
     }
     x
+}
+
+/// The gap d with d²/(2V(p + 2d/3)) = `allowance`, which is just above the true one.
+#[inline]
+fn coin_gap(p: f64, allowance: f64) -> f64 {
+    let (a, b) = (1.0 + allowance * (8.0 / 9.0), allowance * (2.0 / 3.0) * (1.0 - 2.0 * p));
+    (b + (b * b + a * 2.0 * allowance * p * (1.0 - p)).sqrt()) / a
+}
+
+#[inline]
+fn poisson_gap(mean: f64, allowance: f64) -> f64 {
+    let lean = allowance * (2.0 / 3.0);
+    lean + (lean * lean + 2.0 * allowance * mean).sqrt()
 }
 
 fn coin_bound(p: f64, allowance: f64) -> f64 {
@@ -163,36 +210,40 @@ fn coin_bound(p: f64, allowance: f64) -> f64 {
     if p <= 0.0 || room <= 0.0 {
         return p - room * expm1(-allowance);
     }
-    // By Jensen's inequality KL ≥ d²/(2V(p + 2d/3)) for a gap d, which gives a close start from above.
-    let (a, b, c) =
-        (1.0 + allowance * (8.0 / 9.0), allowance * (2.0 / 3.0) * (room - p), 2.0 * allowance * p * room);
-    let gap = (b + (b * b + a * c).sqrt()) / a;
+    let gap = coin_gap(p, allowance);
     if gap < 0.7 * room {
-        let step = |q: f64| (coin_divergence(p, q) - allowance) * q * (1.0 - q) / (q - p);
-        return descend(p + gap, p, step);
+        return descend(p + gap, p, |q| {
+            let per_variance = 1.0 / (q * (1.0 - q));
+            let slope = (q - p) * per_variance;
+            [coin_divergence(p, q) - allowance, slope, (1.0 - slope * (1.0 - 2.0 * q)) * per_variance]
+        });
     }
     // Near 1 the divergence is steep in q, but nearly straight in y = ln((1 − p)/(1 − q)).
     let gap_at = |y: f64| -room * expm1(-y);
-    let step = |y: f64| {
+    let at = |y: f64| {
         let gap = gap_at(y);
-        (room * y - weighted_log_ratio(p, gap) - allowance) * (p + gap) / gap
+        let q = p + gap;
+        [room * y - weighted_log_ratio(p, gap) - allowance, gap / q, p * (room - gap) / (q * q)]
     };
-    p + gap_at(descend((allowance - p * log(p)) / room, 0.0, step))
+    p + gap_at(descend((allowance - p * log(p)) / room, 0.0, at))
 }
 
 fn poisson_bound(mean: f64, allowance: f64) -> f64 {
     if mean <= 0.0 {
         return allowance;
     }
-    let lean = allowance * (2.0 / 3.0);
-    let start = mean + lean + (lean * lean + 2.0 * allowance * mean).sqrt();
-    descend(start, mean, |q| (Family::Poisson.divergence(mean, q) - allowance) * q / (q - mean))
+    descend(mean + poisson_gap(mean, allowance), mean, |q| {
+        [Family::Poisson.divergence(mean, q) - allowance, (q - mean) / q, mean / (q * q)]
+    })
 }
 
 /// The bound over the mean, solved for its logarithm, in which the divergence is convex.
 fn exponential_factor(allowance: f64) -> f64 {
-    let step = |y: f64| (y + expm1(-y) - allowance) / -expm1(-y);
-    libm::exp(descend(allowance + (2.0 * allowance).sqrt().min(1.0), 0.0, step))
+    let at = |y: f64| {
+        let fall = expm1(-y);
+        [y + fall - allowance, -fall, 1.0 + fall]
+    };
+    libm::exp(descend(allowance + (2.0 * allowance).sqrt().min(1.0), 0.0, at))
 }
 
 #[cfg(test)]
@@ -227,7 +278,12 @@ mod tests {
                     (Family::Exponential, m, bisected(|q| m / q - 1.0 - log(m / q), m, 1e14, allowance)),
                 ];
                 for (family, mean, expected) in cases {
-                    let found = family.upper_bound(mean, allowance);
+                    let (found, range) =
+                        (family.upper_bound(mean, allowance), family.around_upper_bound(mean, allowance));
+                    assert!(
+                        range.low <= expected * (1.0 + 1e-9) && expected <= range.high * (1.0 + 1e-9),
+                        "{family:?} {mean} {allowance}"
+                    );
                     assert!(
                         (found - expected).abs() <= 1e-9 * expected,
                         "{family:?} {mean} {allowance}: {found}"

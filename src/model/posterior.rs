@@ -37,7 +37,7 @@ pub enum Posterior {
 
 impl Posterior {
     /// After at least one pull. Only the unbounded family uses `variance`, which divides by the pulls.
-    #[inline]
+    #[inline(always)]
     pub fn new(family: Family, mean: f64, pulls: f64, variance: f64) -> Self {
         match family {
             Family::Constant => Self::Point(mean),
@@ -55,7 +55,7 @@ impl Posterior {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, stream: &mut Stream) -> f64 {
         let mut gamma = |shape| Gamma::new(shape, 1.0).expect("shapes are positive").sample(stream);
         match *self {
@@ -82,11 +82,10 @@ impl Posterior {
             Self::Point(value) => Interval::point(value),
             Self::Normal { mean, sd } => around(mean, sd * sd, 0.0),
             Self::Beta { wins, losses, family } => {
-                // A beta variable is the share of one gamma variable in the sum of two.
-                let (won, lost) = (around(wins, wins, 1.0), around(losses, losses, 1.0));
-                let share = |won: f64, lost: f64| won.max(0.0) / (won.max(0.0) + lost.max(0.0));
-                Interval { low: share(won.low, lost.high), high: share(won.high, lost.low) }
-                    .map(|p| family.at_chance(p))
+                // Skorski's Bernstein bound for the beta distribution.
+                let (per_flip, chance) = (1.0 / (wins + losses), wins / (wins + losses));
+                around(chance, chance * (1.0 - chance) * per_flip, per_flip * (4.0 / 3.0))
+                    .map(|p| family.at_chance(p.clamp(0.0, 1.0)))
             }
             Self::Gamma { shape, scale, inverse } => match around(shape, shape, 1.0).map(|g| g.max(0.0)) {
                 g if inverse => Interval { low: scale / g.high, high: scale / g.low },
@@ -187,6 +186,18 @@ mod tests {
                 let [a, b] =
                     [&plain, &thinned].map(|draws| draws.iter().filter(|&&x| x > level).count() as f64);
                 assert!(a > 1_000.0 && (a - b).abs() < 4.0 * (a + b).sqrt(), "{posterior:?}: {a} and {b}");
+            }
+        }
+    }
+
+    /// The envelope over a tail has at least the tail's mass.
+    #[test]
+    fn a_beta_range_leaves_out_a_negligible_tail() {
+        for pulls in [60.0, 500.0, 1e4, 1e6] {
+            for mean in [0.0, 0.001, 0.05, 0.3, 0.5, 0.9] {
+                let posterior = Posterior::new(Family::BERNOULLI, mean, pulls, 0.0);
+                let high = posterior.range(1).high;
+                assert!(high == 1.0 || posterior.tail_above(high).unwrap().chance < 1e-15, "{posterior:?}");
             }
         }
     }

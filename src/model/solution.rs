@@ -42,7 +42,7 @@ impl Solution {
 
         let mut bases = Bases::default();
         let on_the_line = (0..arms.len()).filter(|&arm| reduced_costs[arm].is_zero());
-        bases.refill(on_the_line, prices.even(), price.is_zero());
+        bases.refill(prices.even(), price.is_zero(), |arms| arms.extend(on_the_line));
         let lower_bound = lower_bound(prices, arms, &bases, &reduced_costs);
         let exact = declared_means.iter().all(|mean| mean.exact().is_some());
         Self { optimum, price, reduced_costs, bases, frontier, lower_bound, exact }

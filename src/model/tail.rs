@@ -40,20 +40,19 @@ pub struct SubGamma {
 }
 
 impl SubGamma {
-    /// A bound on the deviation of every partial sum of `terms` independent copies.
+    /// How many independent copies can be added, each with `drift` on top, before a partial sum may reach `distance`.
     #[inline]
-    pub fn reach_of_sums(self, terms: f64) -> f64 {
-        Self { variance: self.variance * terms, ..self }.reach(CERTAINTY)
+    pub fn terms_within(self, distance: f64, drift: f64) -> f64 {
+        // Solves drift·n + √(2·variance·level·n) = room for √n.
+        let (room, spread) = ((distance - self.scale * CERTAINTY).max(0.0), 0.5 * self.variance * CERTAINTY);
+        let root = room / (spread.sqrt() + (spread + drift.max(0.0) * room).sqrt());
+        root * root
     }
 
     /// A bound on the deviation of each of `draws` copies.
     pub fn reach_of_each(self, draws: u64) -> f64 {
         let log_of_draws = f64::from(draws.max(1).ilog2() + 1) * std::f64::consts::LN_2;
-        self.reach(CERTAINTY + log_of_draws)
-    }
-
-    #[inline]
-    fn reach(self, level: f64) -> f64 {
+        let level = CERTAINTY + log_of_draws;
         (2.0 * self.variance * level).sqrt() + self.scale * level
     }
 }

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::coin::Coin;
 use super::mean_lp::MeanLp;
-use super::{Ahead, Course, Decision, Fault, Habits, Manner, Rule, Setting, Strategy, View};
+use super::{Decision, Fault, Fence, Habits, Manner, Rule, Setting, Strategy, View};
 use crate::model::Stream;
 
 pub struct EpsilonGreedy {
@@ -59,17 +59,17 @@ impl Rule for EpsilonGreedyRule {
         Ok(Decision::explore(arm, view))
     }
 
-    #[inline]
-    fn course(&mut self, _: &View) -> Option<Course> {
-        Some(Course { manner: Manner::Spend, basis: self.lp.basis(), repeats: self.greedy_left })
+    #[inline(always)]
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        self.notice_exploration(view);
+        self.lp.fence(view, Manner::Spend, self.greedy_left)
     }
 
-    fn commits_to(&mut self, view: &View, ahead: &Ahead) -> bool {
-        self.notice_exploration(view);
-        let holds = self.lp.holds(view, ahead);
-        if holds {
-            self.greedy_left -= ahead.course.repeats;
-        }
-        holds
+    fn skip(&mut self, repeats: u64) {
+        self.greedy_left -= repeats;
+    }
+
+    fn worthwhile_repeats(&self) -> u64 {
+        0
     }
 }

@@ -1,7 +1,7 @@
 //! One sampling block, then LP blocks on the sample means.
 
 use super::mean_lp::MeanLp;
-use super::{Ahead, Course, Decision, Fault, Habits, Manner, Rule, Setting, Strategy, View};
+use super::{Decision, Fault, Fence, Habits, Manner, Rule, Setting, Strategy, View};
 use crate::model::Stream;
 
 pub struct Greedy;
@@ -29,11 +29,8 @@ impl Rule for GreedyRule {
         Ok(Manner::Block.play(self.lp.choose(view, stream), view, stream))
     }
 
-    fn course(&mut self, _: &View) -> Option<Course> {
-        Some(Course::endless(Manner::Block, self.lp.basis()))
-    }
-
-    fn commits_to(&mut self, view: &View, ahead: &Ahead) -> bool {
-        self.lp.holds(view, ahead)
+    #[inline]
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        self.lp.fence(view, Manner::Block, u64::MAX)
     }
 }

@@ -1,8 +1,8 @@
 //! Garivier and Cappé's score: the largest mean q with pulls·KL(mean, q) ≤ ln t.
 
-use super::optimist::{Ceiling, Optimist, Score};
+use super::optimist::{Ceiling, Optimist, Score, log_of};
 use super::{Habits, Setting, Strategy, View};
-use crate::model::Family;
+use crate::model::{Family, Interval};
 
 /// Keeps a ceiling above its score in spite of rounding.
 const HEADROOM: f64 = 1e-9;
@@ -28,7 +28,7 @@ impl Score for KlUcb {
 
     #[inline]
     fn clock(periods: u64) -> f64 {
-        libm::log(periods as i64 as f64)
+        log_of(periods)
     }
 
     #[inline]
@@ -39,6 +39,11 @@ impl Score for KlUcb {
             }
             family => family.upper_bound(mean, level / pulls),
         }
+    }
+
+    #[inline(always)]
+    fn bounds(&self, view: &View, arm: usize, mean: f64, pulls: f64, level: f64) -> Interval {
+        view.setting.families[arm].around_upper_bound(mean, level / pulls)
     }
 
     /// The tangent, or for exponential rewards the steepest slope before the horizon.

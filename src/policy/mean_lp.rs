@@ -1,30 +1,27 @@
 //! The LP on the sample means, solved again only when its answer may have changed.
 
 use super::solver::Solver;
-use super::{Ahead, View};
+use super::{Course, Fence, Manner, View};
 use crate::model::Stream;
 use crate::model::lp::{Basis, Margin};
+
+/// A fence this long is worth a fresh margin round the present means.
+const LONG_FENCE: u64 = 32;
 
 pub struct MeanLp {
     solver: Solver,
     margin: Margin,
-    scratch: Vec<f64>,
 }
 
 impl MeanLp {
     pub fn new() -> Self {
-        Self { solver: Solver::new(), margin: Margin::NONE, scratch: Vec::new() }
+        Self { solver: Solver::new(), margin: Margin::NONE }
     }
 
     /// Between calls only the basis's arms may be pulled, unless `notice` or `forget` is told.
     #[inline(always)]
     pub fn choose(&mut self, view: &View, stream: &mut Stream) -> Basis {
-        let (basis, means) = (self.margin.basis, &view.history.means);
-        if self.margin.covers(means[basis.cheap()], means[basis.dearest()]) {
-            basis
-        } else {
-            self.solve(view, stream)
-        }
+        if self.margin.covers(&view.history.means) { self.margin.basis } else { self.solve(view, stream) }
     }
 
     #[inline(never)]
@@ -32,7 +29,7 @@ impl MeanLp {
         let (lp, history) = (&view.setting.lp, view.history);
         let optimum = self.solver.choose(lp, &history.means, stream);
         if view.setting.shortcuts {
-            self.margin = Margin::new(lp, &history.means, &optimum, |arm| 1.0 / history.pulls[arm].sqrt());
+            self.margin = Margin::new(lp, &history.means, &optimum, &history.pulls);
         }
         self.solver.basis
     }
@@ -48,17 +45,21 @@ impl MeanLp {
         self.margin = Margin::NONE;
     }
 
-    /// The last basis chosen.
-    pub fn basis(&self) -> Basis {
-        self.solver.basis
+    /// The last basis chosen, for up to `repeats` decisions.
+    #[inline(always)]
+    pub fn fence(&mut self, view: &View, manner: Manner, repeats: u64) -> Option<Fence> {
+        let basis = self.solver.basis;
+        if repeats >= LONG_FENCE && (basis.dear().is_some() || !self.margin.covers(&view.history.means)) {
+            self.recentre(view);
+        }
+        (repeats > 0 && self.margin.basis == basis)
+            .then(|| Fence { course: Course { manner, basis, repeats }, means: self.margin.ranges() })
     }
 
-    pub fn holds(&mut self, view: &View, ahead: &Ahead) -> bool {
-        let [cheap, dear] = ahead.means;
-        if self.margin.covers(cheap.low, dear.low) && self.margin.covers(cheap.high, dear.high) {
-            return true;
-        }
-        self.scratch.clone_from(&view.history.means);
-        view.setting.lp.holds(&mut self.scratch, self.solver.basis, ahead.means)
+    #[inline(never)]
+    fn recentre(&mut self, view: &View) {
+        self.margin =
+            Margin::of(&view.setting.lp, &view.history.means, self.solver.basis, &view.history.pulls)
+                .unwrap_or(Margin::NONE);
     }
 }

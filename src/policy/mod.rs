@@ -4,6 +4,7 @@ mod block_ucb;
 mod coin;
 mod custom;
 mod epsilon_greedy;
+mod fence;
 mod greedy;
 mod index;
 mod kl_ucb;
@@ -23,6 +24,7 @@ mod view;
 pub use block_ucb::BlockUcb;
 pub use custom::{Custom, Policy, Turn};
 pub use epsilon_greedy::EpsilonGreedy;
+pub use fence::Fence;
 pub use greedy::Greedy;
 pub use index::Index;
 pub use kl_ucb::KlUcb;
@@ -36,7 +38,7 @@ pub use thrifty::Thrifty;
 pub use ucb1::Ucb1;
 pub use view::{History, Setting, View};
 
-use crate::model::{Interval, Stream};
+use crate::model::Stream;
 
 /// A policy with its parameters, from which each run starts afresh.
 pub trait Strategy: Send + Sync + 'static {
@@ -72,35 +74,17 @@ impl Habits {
 pub trait Rule {
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, Fault>;
 
-    /// The decision that is likely to repeat from here on.
-    fn course(&mut self, _view: &View) -> Option<Course> {
+    /// A region in which `decide` would surely give one decision again and again from here on.
+    fn fence(&mut self, _view: &View) -> Option<Fence> {
         None
     }
 
-    /// Whether `decide` would give the course on every path that `ahead` allows.
-    /// After a yes the repeats are played, so the rule counts them as decided.
-    fn commits_to(&mut self, _view: &View, _ahead: &Ahead) -> bool {
-        false
-    }
-}
+    /// Counts as decided the repeats that were played within the last fence.
+    fn skip(&mut self, _repeats: u64) {}
 
-/// All that can happen while a course repeats. Pairs hold the cheap arm, then the dear one.
-pub struct Ahead {
-    pub course: Course,
-    pub periods: u64,
-    /// The most pulls that each arm can gain.
-    pub pulls: [f64; 2],
-    /// Where each sample mean stays.
-    pub means: [Interval; 2],
-}
-
-impl Ahead {
-    /// Maps each arm of the basis, with its gain in pulls and its means, to a range of scores.
-    #[inline]
-    fn scores(&self, mut range: impl FnMut(usize, f64, Interval) -> Interval) -> [Interval; 2] {
-        let basis = self.course.basis;
-        let cheap = range(basis.cheap(), self.pulls[0], self.means[0]);
-        [cheap, basis.dear().map_or(cheap, |dear| range(dear, self.pulls[1], self.means[1]))]
+    /// Fewer repeats than this do not pay for their fence.
+    fn worthwhile_repeats(&self) -> u64 {
+        8
     }
 }
 

@@ -1,9 +1,21 @@
 //! The rule that `ucb1` and `kl_ucb` share: one sampling block, then spend on the LP of optimistic scores.
 
+use std::sync::LazyLock;
+
+use super::fence::{Ahead, Lookahead};
 use super::solver::{Solver, pick_infinite};
-use super::{Ahead, Course, Decision, Fault, Manner, Rule, Setting, View};
-use crate::model::lp::Basis;
+use super::{Course, Decision, Fault, Fence, Manner, Rule, Setting, View};
+use crate::model::lp::{Basis, Margin, fill_lines};
 use crate::model::{Interval, Stream};
+
+/// ln t for the first periods, which hold most of the decisions of a run.
+static EARLY_LOGS: LazyLock<Vec<f64>> =
+    LazyLock::new(|| (0..16_384).map(|periods| libm::log(periods.into())).collect());
+
+#[inline(always)]
+pub fn log_of(periods: u64) -> f64 {
+    EARLY_LOGS.get(periods as usize).copied().unwrap_or_else(|| libm::log(periods as i64 as f64))
+}
 
 /// A score that rises with the mean and the clock, and falls with the pulls.
 pub trait Score {
@@ -18,26 +30,10 @@ pub trait Score {
     /// The arm's score now, and a line that stays above it until the arm is pulled, if there is one.
     fn ceiling(&self, view: &View, arm: usize, clock: f64) -> (f64, Option<Ceiling>);
 
-    /// Where the score stays while the mean is in `means` and the arm gains at most `gain` pulls.
-    #[inline]
-    fn range(
-        &self,
-        view: &View,
-        arm: usize,
-        gain: f64,
-        means: Interval,
-        clocks: Interval,
-        with_high: bool,
-    ) -> Interval {
-        let pulls = view.history.pulls[arm];
-        Interval {
-            low: self.score(view, arm, means.low, pulls + gain, clocks.low),
-            high: if with_high {
-                self.score(view, arm, means.high, pulls, clocks.high)
-            } else {
-                f64::INFINITY
-            },
-        }
+    /// A close range round the score, which may be quicker to find than the score itself.
+    #[inline(always)]
+    fn bounds(&self, view: &View, arm: usize, mean: f64, pulls: f64, clock: f64) -> Interval {
+        Interval::point(self.score(view, arm, mean, pulls, clock))
     }
 }
 
@@ -100,23 +96,21 @@ impl<S: Score> Ceilings<S> {
 
     #[inline(always)]
     fn fill(&self, clock: f64, scores: &mut [f64]) {
-        for (score, (&base, &rate)) in scores.iter_mut().zip(self.bases.iter().zip(&self.rates)) {
-            *score = Ceiling { base, rate }.at(clock);
-        }
+        fill_lines(scores, &self.bases, &self.rates, clock);
     }
 
     /// Fills `scores` with exact scores or ceilings, and says whether any may be +∞.
     #[inline(always)]
     pub fn update(&mut self, view: &View, clock: f64, scores: &mut [f64]) -> bool {
-        let played = self.played.take().into_iter().flat_map(Basis::arms);
+        let played = self.played.take();
         if S::IS_STRAIGHT && self.open.is_empty() {
-            played.for_each(|arm| _ = self.renew(view, arm, clock));
+            Basis::each_arm(played, |arm| _ = self.renew(view, arm, clock));
             self.fill(clock, scores);
             return false;
         }
         if self.open.len() < scores.len() {
             self.fill(clock, scores);
-            played.for_each(|arm| scores[arm] = self.renew(view, arm, clock).0);
+            Basis::each_arm(played, |arm| scores[arm] = self.renew(view, arm, clock).0);
         }
         if self.open.is_empty() {
             return false;
@@ -131,11 +125,33 @@ impl<S: Score> Ceilings<S> {
         true
     }
 
-    /// Fills `scores` with bounds that last until `clock`, for the arms outside `basis`, if all have them.
-    #[inline]
-    pub fn project(&self, basis: Basis, clock: f64, scores: &mut [f64]) -> bool {
-        self.fill(clock, scores);
-        self.open.is_empty() && self.played.is_none_or(|played| played.arms().all(|arm| basis.contains(arm)))
+    /// The ranges of the basis's scores from now, at `clock`, to the end of `ahead`. It fills `scores` with
+    /// bounds on the other arms, if all have them.
+    #[inline(always)]
+    pub fn project(
+        &self,
+        view: &View,
+        ahead: &Ahead,
+        clock: f64,
+        scores: &mut [f64],
+    ) -> Option<[Interval; 2]> {
+        if !self.open.is_empty() || self.played != Some(ahead.fence.course.basis) {
+            return None;
+        }
+        let last_clock =
+            if ahead.periods == 0 { clock } else { S::clock(view.history.periods + ahead.periods) };
+        self.fill(last_clock, scores);
+        Some(ahead.fence.scores(|arm, side, means| {
+            let (pulls, bounds) = (view.history.pulls[arm], |mean, pulls, clock| {
+                self.score.bounds(view, arm, mean, pulls, clock)
+            });
+            let high = if means.high.is_finite() {
+                bounds(means.high, pulls, last_clock).high
+            } else {
+                f64::INFINITY
+            };
+            Interval { low: bounds(means.low, pulls + ahead.pulls[side], clock).low, high }
+        }))
     }
 }
 
@@ -143,6 +159,7 @@ pub struct Optimist<S> {
     ceilings: Ceilings<S>,
     scores: Vec<f64>,
     solver: Solver,
+    lookahead: Lookahead,
 }
 
 impl<S: Score> Optimist<S> {
@@ -151,6 +168,7 @@ impl<S: Score> Optimist<S> {
             ceilings: Ceilings::new(score, setting),
             scores: vec![0.0; setting.arms()],
             solver: Solver::new(),
+            lookahead: Lookahead::new(),
         }
     }
 }
@@ -175,19 +193,20 @@ impl<S: Score> Rule for Optimist<S> {
     }
 
     #[inline]
-    fn course(&mut self, _: &View) -> Option<Course> {
-        Some(Course::endless(Manner::Spend, self.solver.basis))
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        let (lp, course) = (&view.setting.lp, Course::endless(Manner::Spend, self.solver.basis));
+        let (basis, clock) = (course.basis, S::clock(view.history.periods));
+        let [cheap, dear] =
+            self.ceilings.project(view, &Ahead::now(view, course), clock, &mut self.scores)?;
+        (self.scores[basis.cheap()], self.scores[basis.dearest()]) = (cheap.low, dear.low);
+        let radii = Margin::of(lp, &self.scores, basis, &view.history.pulls)?.radii();
+        self.lookahead.fence(view, course, radii, cheap.low - view.history.means[basis.cheap()], |ahead| {
+            let ranges = self.ceilings.project(view, ahead, clock, &mut self.scores);
+            ranges.is_some_and(|ranges| lp.holds(&mut self.scores, basis, ranges))
+        })
     }
 
-    fn commits_to(&mut self, view: &View, ahead: &Ahead) -> bool {
-        let (basis, now) = (ahead.course.basis, view.history.periods);
-        let clocks = Interval { low: S::clock(now), high: S::clock(now + ahead.periods) };
-        let score = &self.ceilings.score;
-        self.ceilings.project(basis, clocks.high, &mut self.scores) && {
-            let ranges = ahead.scores(|arm, gain, means| {
-                score.range(view, arm, gain, means, clocks, basis.dear().is_some())
-            });
-            view.setting.lp.holds(&mut self.scores, basis, ranges)
-        }
+    fn worthwhile_repeats(&self) -> u64 {
+        if S::IS_STRAIGHT { 24 } else { 4 }
     }
 }

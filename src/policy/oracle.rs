@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Ahead, Course, Decision, Fault, Habits, Manner, Rule, Setting, Strategy, View};
+use super::{Course, Decision, Fault, Fence, Habits, Manner, Rule, Setting, Strategy, View};
 use crate::model::lp::Basis;
-use crate::model::{Instance, Stream};
+use crate::model::{Instance, Interval, Stream};
 
 pub struct Oracle(pub Arc<Instance>);
 
@@ -31,11 +31,7 @@ impl Rule for OracleRule {
         Ok(Manner::Spend.play(basis, view, stream))
     }
 
-    fn course(&mut self, _: &View) -> Option<Course> {
-        Some(Course::endless(Manner::Spend, self.basis?))
-    }
-
-    fn commits_to(&mut self, _: &View, _: &Ahead) -> bool {
-        true
+    fn fence(&mut self, _: &View) -> Option<Fence> {
+        Some(Fence { course: Course::endless(Manner::Spend, self.basis?), means: [Interval::EVERYTHING; 2] })
     }
 }

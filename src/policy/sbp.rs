@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::mean_lp::MeanLp;
 use super::schedule::Terms;
-use super::{Ahead, Course, Decision, Fault, Habits, Manner, Rule, Schedule, Setting, Strategy, View};
+use super::{Decision, Fault, Fence, Habits, Manner, Rule, Schedule, Setting, Strategy, View};
 use crate::model::Stream;
 
 pub struct Sbp(pub Arc<Schedule>);
@@ -37,19 +37,12 @@ impl Rule for SbpRule {
         Ok(Manner::Block.play(self.lp.choose(view, stream), view, stream))
     }
 
-    fn course(&mut self, _: &View) -> Option<Course> {
-        Some(Course {
-            manner: Manner::Block,
-            basis: self.lp.basis(),
-            repeats: self.sampling.due - 1 - self.blocks,
-        })
+    #[inline]
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        self.lp.fence(view, Manner::Block, self.sampling.due - 1 - self.blocks)
     }
 
-    fn commits_to(&mut self, view: &View, ahead: &Ahead) -> bool {
-        let holds = self.lp.holds(view, ahead);
-        if holds {
-            self.blocks += ahead.course.repeats;
-        }
-        holds
+    fn skip(&mut self, repeats: u64) {
+        self.blocks += repeats;
     }
 }

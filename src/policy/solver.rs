@@ -48,7 +48,7 @@ impl Solver {
                 }
             };
             if unique {
-                self.basis.arms().for_each(settle);
+                Basis::each_arm(Some(self.basis), settle);
             } else {
                 self.ties.arms().iter().for_each(|&arm| settle(arm));
             }

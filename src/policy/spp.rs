@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::mean_lp::MeanLp;
 use super::schedule::Terms;
-use super::{
-    Ahead, Course, Decision, Fault, Habits, Manner, Plan, Reason, Rule, Schedule, Setting, Strategy, View,
-};
+use super::{Decision, Fault, Fence, Habits, Manner, Plan, Reason, Rule, Schedule, Setting, Strategy, View};
 use crate::model::Stream;
 
 pub struct Spp(pub Arc<Schedule>);
@@ -50,11 +48,8 @@ impl Rule for SppRule {
         Ok(Decision { plan: Plan::Pull(arm), reason: Reason::SamplingRound })
     }
 
-    fn course(&mut self, view: &View) -> Option<Course> {
-        Some(Course { manner: Manner::Draw, basis: self.lp.basis(), repeats: self.periods_until_round(view) })
-    }
-
-    fn commits_to(&mut self, view: &View, ahead: &Ahead) -> bool {
-        self.lp.holds(view, ahead)
+    #[inline]
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        self.lp.fence(view, Manner::Draw, self.periods_until_round(view))
     }
 }

@@ -6,15 +6,18 @@
 
 use super::coin::Coin;
 use super::solver::{Solver, pick_infinite};
-use super::{Ahead, Course, Decision, Fault, Habits, Manner, Rule, Setting, Strategy, View};
-use crate::model::lp::Basis;
+use super::{Course, Decision, Fault, Fence, Habits, Manner, Rule, Setting, Strategy, View};
+use crate::model::lp::{Basis, Margin};
 use crate::model::{Interval, Posterior, Stream, UpperTail};
 
 /// A cap stands this far from an arm's mean towards the optimum's line.
 const CAP_HEIGHT: f64 = 0.75;
 
+/// It stands lower where it can, by this many times the reach of the optimum's draws, which allows fences.
+const CLEARANCE: f64 = 1.1;
+
 /// An arm that would pass its cap more often than this is quicker to draw every time.
-const MAX_CHANCE: f64 = 0.1;
+const MAX_CHANCE: f64 = 0.2;
 
 const NEVER: u64 = u64::MAX;
 
@@ -83,7 +86,7 @@ pub struct ThompsonRule {
     next_survey: u64,
 }
 
-#[inline]
+#[inline(always)]
 fn posterior(view: &View, arm: usize, mean: f64) -> Posterior {
     Posterior::new(view.setting.families[arm], mean, view.history.pulls[arm], view.history.variance(arm))
 }
@@ -96,10 +99,26 @@ impl ThompsonRule {
         let optimum = lp.solve(means, self.favourite);
         self.favourite = optimum.basis;
         self.uncapped.clear();
+        let reach =
+            |arm: usize| means[arm] - posterior(view, arm, means[arm]).range(view.setting.horizon).low;
+        let clearance = CLEARANCE * optimum.basis.arms().map(reach).fold(0.0, f64::max);
         for (arm, &mean) in means.iter().enumerate() {
             self.arms[arm].posterior = posterior(view, arm, mean);
             if view.setting.shortcuts && !optimum.basis.contains(arm) {
-                self.cap(view, arm, mean + CAP_HEIGHT * lp.reduced_cost(&optimum, arm, mean), stream);
+                let gap = lp.reduced_cost(&optimum, arm, mean);
+                let (usual, clear) = (mean + CAP_HEIGHT * gap, mean + gap - clearance);
+                let is_rare = |height| {
+                    self.arms[arm]
+                        .posterior
+                        .tail_above(height)
+                        .is_some_and(|tail| tail.chance < MAX_CHANCE / 2.0)
+                };
+                self.cap(
+                    view,
+                    arm,
+                    if mean < clear && clear < usual && is_rare(clear) { clear } else { usual },
+                    stream,
+                );
             } else {
                 self.uncap(arm);
             }
@@ -163,12 +182,12 @@ impl Rule for ThompsonRule {
         }
         self.decisions += 1;
         self.cover();
-        for arm in self.played.take().into_iter().flat_map(Basis::arms) {
+        Basis::each_arm(self.played.take(), |arm| {
             self.arms[arm].posterior = posterior(view, arm, view.history.means[arm]);
             if let Some(cap) = self.arms[arm].cap {
                 self.cap(view, arm, cap.height, stream);
             }
-        }
+        });
         if self.decisions == self.next_survey {
             self.survey(view, stream);
         }
@@ -199,23 +218,40 @@ impl Rule for ThompsonRule {
     }
 
     #[inline]
-    fn course(&mut self, _: &View) -> Option<Course> {
-        let basis = self.favourite;
-        let settled = self.played == Some(basis) && self.uncapped.len() == basis.arms().count();
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        let (lp, basis) = (&view.setting.lp, self.favourite);
         let repeats = self.next_alarm.min(self.next_survey).saturating_sub(self.decisions + 1);
-        settled.then_some(Course { manner: Manner::Save, basis, repeats })
+        if self.played != Some(basis) || self.uncapped.len() > basis.arms().count() || repeats < 2 {
+            return None;
+        }
+        self.cover();
+        let (course, means) = (Course { manner: Manner::Save, basis, repeats }, &view.history.means);
+        let draws = |arm, mean: f64| {
+            if mean.is_finite() { posterior(view, arm, mean).range(repeats) } else { Interval::point(mean) }
+        };
+        basis.arms().for_each(|arm| self.scores[arm] = means[arm]);
+        let mut radii = Margin::of(lp, &self.scores, basis, &view.history.pulls)?.radii();
+        for (arm, radius) in basis.arms().zip(&mut radii) {
+            let Interval { low, high } = draws(arm, means[arm]);
+            // The draws spread a little differently at the fence than here.
+            *radius = 0.8
+                * (radius.min(f64::MAX)
+                    - (means[arm] - low).max(basis.dear().map_or(0.0, |_| high - means[arm])));
+            (*radius > 0.0).then_some(())?;
+        }
+        let fence = Fence::around(view, course, radii);
+        let ranges = fence.scores(|arm, _, means| Interval {
+            low: draws(arm, means.low).low,
+            high: draws(arm, means.high).high,
+        });
+        lp.holds(&mut self.scores, basis, ranges).then_some(fence)
     }
 
-    fn commits_to(&mut self, view: &View, ahead: &Ahead) -> bool {
-        self.cover();
-        let ranges = ahead.scores(|arm, _, means| {
-            let range = |mean| posterior(view, arm, mean).range(ahead.course.repeats);
-            Interval { low: range(means.low).low, high: range(means.high).high }
-        });
-        let holds = view.setting.lp.holds(&mut self.scores, ahead.course.basis, ranges);
-        if holds {
-            self.decisions += ahead.course.repeats;
-        }
-        holds
+    fn skip(&mut self, repeats: u64) {
+        self.decisions += repeats;
+    }
+
+    fn worthwhile_repeats(&self) -> u64 {
+        4
     }
 }

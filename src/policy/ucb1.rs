@@ -1,6 +1,6 @@
 //! The score mean + √(c·ln t / pulls) of Auer, Cesa-Bianchi and Fischer.
 
-use super::optimist::{Ceiling, Optimist, Score};
+use super::optimist::{Ceiling, Optimist, Score, log_of};
 use super::{Habits, Setting, Strategy, View};
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Score for Ucb1 {
 
     #[inline(always)]
     fn clock(periods: u64) -> f64 {
-        libm::log(periods as i64 as f64).sqrt()
+        log_of(periods).sqrt()
     }
 
     #[inline(always)]

@@ -40,6 +40,7 @@ impl Setting {
         self.families.len()
     }
 
+    #[inline(never)]
     pub fn money(&self, units: i128) -> f64 {
         units as f64 * self.unit.0 / self.unit.1
     }
@@ -78,7 +79,7 @@ impl History {
         }
     }
 
-    /// Where variances are kept, `pulls` must be 1.
+    /// For an arm's first reward, and where variances are kept, `pulls` must be 1.
     #[inline(always)]
     pub fn record(&mut self, setting: &Setting, arm: usize, pulls: u64, sum: f64) {
         let added = pulls as i64 as f64;
@@ -87,11 +88,8 @@ impl History {
         self.pulls[arm] = total;
         self.sums[arm] += sum;
         // A long sum drifts, which would break ties between arms that have no spread.
-        let mean = if matches!(setting.families[arm], Family::Constant) {
-            sum / added
-        } else {
-            self.sums[arm] / total
-        };
+        let is_settled = matches!(setting.families[arm], Family::Constant) && total > added;
+        let mean = if is_settled { before } else { self.sums[arm] / total };
         self.means[arm] = mean;
         if let Some(variance) = self.variances.get_mut(arm) {
             self.last_reward = sum;

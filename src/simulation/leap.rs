@@ -1,4 +1,4 @@
-//! Leaps: playing many repeats of one decision at once, where it provably stays the same.
+//! Playing within a fence: by leaps, which draw a sum, far from its edge, and by single draws near it.
 
 use rand::RngExt;
 use rand_distr::Binomial;
@@ -7,13 +7,16 @@ use super::run::Run;
 use crate::model::distribution::Distribution;
 use crate::model::lp::Basis;
 use crate::model::{Interval, SubGamma};
-use crate::policy::{Ahead, Course, Manner, Plan, Rule};
+use crate::policy::{Course, Fence, Manner, Plan, Rule, View};
 
-/// A leap of fewer periods than this costs more than its steps.
-const SHORTEST: u64 = 16;
+/// Fewer periods than this are quicker drawn singly.
+const SHORTEST_LEAP: u64 = 24;
 
-/// The most steps between two tries after many failures.
-const LONGEST_PAUSE: u32 = 256;
+/// Single draws between two looks at whether a leap has become safe.
+const LONGEST_WALK: u64 = 96;
+
+/// The most decisions between two tries at a fence, after many have failed.
+const LONGEST_PAUSE: u64 = 64;
 
 /// What the simulator knows about how far an arm's sample mean can move.
 pub(super) struct Wander {
@@ -27,104 +30,154 @@ impl Wander {
         Self { mean: reward.mean().to_f64(), support: reward.support(), tails: reward.tails() }
     }
 
-    /// Where the sample mean stays over the next `gain` pulls.
+    /// How many more pulls surely keep the sample mean within `range`.
     #[inline]
-    fn range(&self, mean: f64, pulls: f64, gain: f64) -> Interval {
-        if gain == 0.0 {
-            return Interval::point(mean);
-        }
-        let per_pull = 1.0 / (pulls + gain);
-        let after = |reward: f64| (reward - mean) * gain * per_pull;
-        let mut change = self.support.map(after);
-        if let Some(tails) = self.tails {
-            // With the deviation at its bound the mean moves one way, so the first or the last pull is the worst.
-            let reach = tails.reach_of_sums(gain);
-            let (early, late) =
-                (Interval::around(0.0, reach / pulls), Interval::around(after(self.mean), reach * per_pull));
-            change =
-                change.within(Interval { low: early.low.min(late.low), high: early.high.max(late.high) });
-        }
-        change.map(|change| mean + change)
+    fn safe_pulls(&self, mean: f64, pulls: f64, range: Interval) -> f64 {
+        // `sign` points to the edge. A reward takes the sum towards it by as much as it lies beyond it.
+        let towards = |edge: f64, extreme: f64, sign: f64| {
+            if edge.is_infinite() {
+                return f64::INFINITY;
+            }
+            let distance = sign * (edge - mean) * pulls;
+            let at_worst = distance / (sign * (extreme - edge)).max(0.0);
+            self.tails.map_or(at_worst, |tails| {
+                at_worst.max(tails.terms_within(distance, sign * (self.mean - edge)))
+            })
+        };
+        towards(range.low, self.support.low, -1.0).min(towards(range.high, self.support.high, 1.0))
     }
 }
 
-/// How far to leap next, and when. It grows on success and backs off on failure.
-pub(super) struct Stride {
-    periods: u64,
-    pause: u32,
-    steps_until_try: u64,
+/// When to ask for a fence. It backs off while fences fail.
+pub(super) struct Patience {
+    pause: u64,
+    decisions_until_try: u64,
 }
 
-impl Stride {
+impl Patience {
     pub fn new(enabled: bool) -> Self {
-        Self { periods: SHORTEST, pause: 1, steps_until_try: if enabled { 2 } else { u64::MAX } }
+        Self { pause: 0, decisions_until_try: if enabled { 1 } else { u64::MAX } }
     }
 
     #[inline(always)]
     pub fn is_due(&mut self) -> bool {
-        let due = self.steps_until_try == 0;
-        self.steps_until_try -= u64::from(!due);
+        let due = self.decisions_until_try == 0;
+        self.decisions_until_try -= u64::from(!due);
         due
     }
 
-    fn back_off(&mut self) {
-        self.steps_until_try = self.pause.into();
-        self.pause = (2 * self.pause).min(LONGEST_PAUSE);
+    #[inline]
+    fn note(&mut self, paid_off: bool) {
+        self.pause =
+            if paid_off { self.pause / 4 } else { (self.pause + self.pause / 2 + 1).min(LONGEST_PAUSE) };
+        self.decisions_until_try = self.pause;
     }
 }
 
 impl Run<'_> {
-    /// Leaps if the rule can commit to its course, and says whether it did.
-    #[inline(never)]
-    pub fn leap(&mut self, rule: &mut impl Rule, stride: &mut Stride) -> bool {
-        let view = self.view();
-        let Some(course) = rule.course(&view) else {
-            stride.back_off();
-            return false;
-        };
-        let until_stop = self.next_stop - self.history.periods;
-        let mut limit = stride.periods.min(until_stop);
-        loop {
-            let course = course.fitted(limit, &view);
-            let pulls = course.most_pulls(&view);
-            let periods = if course.manner == Manner::Draw { course.repeats } else { pulls[0] + pulls[1] };
-            if course.repeats < 2 || periods < SHORTEST.min(until_stop) {
-                if limit == stride.periods
-                    && course.repeats < rule.course(&view).map_or(0, |whole| whole.repeats)
-                {
-                    // The stride is too short to hold the decision twice.
-                    stride.periods = stride.periods.saturating_mul(2);
-                }
-                if limit < until_stop {
-                    stride.back_off();
-                }
-                return false;
+    /// Plays on without the rule for as long as it can fence its decision in.
+    #[inline]
+    pub fn leap(&mut self, rule: &mut impl Rule, patience: &mut Patience) {
+        let mut total = 0;
+        while self.history.periods < self.setting.horizon
+            && let Some(fence) = rule.fence(&self.view())
+        {
+            let repeats = self.play_within(&fence);
+            rule.skip(repeats);
+            total += repeats;
+            if repeats == 0 {
+                break;
             }
-            if self.ahead(course, pulls, periods).is_some_and(|ahead| rule.commits_to(&view, &ahead)) {
-                stride.periods = if limit == until_stop {
-                    stride.periods.max(2 * periods)
-                } else {
-                    limit.max(2 * periods)
-                };
-                stride.pause = 1;
-                self.repeat(course, pulls);
-                return true;
-            }
-            limit = periods / 2;
-            stride.periods = limit.max(SHORTEST);
         }
+        patience.note(total >= rule.worthwhile_repeats());
     }
 
-    #[inline]
-    fn ahead(&self, course: Course, pulls: [u64; 2], periods: u64) -> Option<Ahead> {
-        let pulls = pulls.map(|pulls| pulls as i64 as f64);
-        let range = |arm: usize, gain| {
-            let earlier = self.history.pulls[arm];
-            (earlier > 0.0).then(|| self.stage.wanders[arm].range(self.history.means[arm], earlier, gain))
+    /// Gives the number of repeats played.
+    #[inline(always)]
+    fn play_within(&mut self, fence: &Fence) -> u64 {
+        let (basis, mut left) = (fence.course.basis, fence.course.repeats);
+        while left > 0
+            && self.history.periods < self.setting.horizon
+            && basis.lies_within(&self.history.means, fence.means)
+        {
+            let course = Course { repeats: left, ..fence.course };
+            let is_long = left >= SHORTEST_LEAP || (basis.dear().is_some() && course.manner != Manner::Spend);
+            if is_long && let Some(repeats) = self.leap_once(course, fence.means) {
+                left -= repeats;
+                // The means of a pair may now be near an edge that a fresh fence would not have.
+                if basis.dear().is_some() && repeats > 1 {
+                    break;
+                }
+            } else {
+                left -= self.walk(course, fence.means);
+            }
+        }
+        fence.course.repeats - left
+    }
+
+    /// Plays at once as many repeats as surely stay within `means`, if those are enough to gain by it.
+    #[inline(never)]
+    fn leap_once(&mut self, course: Course, means: [Interval; 2]) -> Option<u64> {
+        let (view, until_stop) = (self.view(), self.next_stop - self.history.periods);
+        let safe = |arm: usize, range| {
+            self.stage.wanders[arm].safe_pulls(self.history.means[arm], self.history.pulls[arm], range)
         };
-        let cheap = range(course.basis.cheap(), pulls[0])?;
-        let dear = course.basis.dear().map_or(Some(cheap), |dear| range(dear, pulls[1]))?;
-        Some(Ahead { course, periods, pulls, means: [cheap, dear] })
+        let safe = [
+            safe(course.basis.cheap(), means[0]),
+            course.basis.dear().map_or(0.0, |dear| safe(dear, means[1])),
+        ];
+        let periods = match course.basis {
+            Basis::Pair { cheap, dear } if course.manner != Manner::Draw => {
+                let share = self.setting.lp.dear_share(cheap, dear);
+                ((safe[0] - 1.0) / (1.0 - share)).min((safe[1] - 1.0) / share)
+            }
+            Basis::Pair { .. } => safe[0].min(safe[1]),
+            Basis::Single(_) => safe[0],
+        };
+        let mut periods = (periods as u64).min(until_stop);
+        while periods >= SHORTEST_LEAP.min(until_stop) {
+            let course = course.fitted(periods, &view);
+            let pulls = course.most_pulls(&view);
+            if pulls[0] as f64 <= safe[0] && pulls[1] as f64 <= safe[1] {
+                return (course.repeats > 0).then(|| self.repeat(course, pulls)).map(|()| course.repeats);
+            }
+            // Savings are being spent, so the dear arm has more than its share.
+            periods /= 2;
+        }
+        None
+    }
+
+    /// Plays repeats one by one until a mean leaves `means`, or for a while, and gives their number.
+    #[inline(always)]
+    fn walk(&mut self, course: Course, means: [Interval; 2]) -> u64 {
+        let most = course.repeats.min(LONGEST_WALK).min(self.next_stop - self.history.periods);
+        let Basis::Single(arm) = course.basis else {
+            return self.walk_pair(Course { repeats: most, ..course }, means);
+        };
+        let floor = means[0].low;
+        let (pulls, sum) =
+            self.rewards[arm].walk(floor, (self.history.means[arm] - floor) * self.history.pulls[arm], most);
+        self.ledger.book(self.setting.prices.surplus(arm), pulls);
+        self.observe(arm, pulls, sum);
+        if course.manner == Manner::Block {
+            self.count_lp_blocks(course.basis, pulls);
+        }
+        pulls
+    }
+
+    #[inline(never)]
+    fn walk_pair(&mut self, course: Course, means: [Interval; 2]) -> u64 {
+        let mut played = 0;
+        while played < course.repeats
+            && self.history.periods < self.setting.horizon
+            && course.basis.lies_within(&self.history.means, means)
+        {
+            let view = View { setting: self.setting, history: &self.history, balance: self.ledger.balance() };
+            let decision = course.manner.play(course.basis, &view, &mut self.stream);
+            self.carry_out(decision);
+            played += 1;
+        }
+        played
     }
 
     fn repeat(&mut self, course: Course, pulls: [u64; 2]) {
@@ -146,14 +199,14 @@ impl Run<'_> {
         while left > 0 {
             let safe =
                 ((self.ledger.balance() - self.ledger.lowest()) / i128::from(-spent)).min(left.into()) as u64;
-            if safe >= 4 * SHORTEST {
+            if safe >= LONGEST_WALK {
                 let hits = self.stream.sample(Binomial::new(safe, share).expect("a share is from 0 to 1"));
                 self.ledger.book(saved, safe - hits);
                 self.ledger.book(spent, hits);
                 (left, dear_pulls) = (left - safe, dear_pulls + hits);
                 continue;
             }
-            for _ in 0..left.min(4 * SHORTEST) {
+            for _ in 0..left.min(LONGEST_WALK) {
                 let hit = self.stream.random::<f64>() < share;
                 self.ledger.book(if hit { spent } else { saved }, 1);
                 (left, dear_pulls) = (left - 1, dear_pulls + u64::from(hit));

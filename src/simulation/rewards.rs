@@ -38,6 +38,11 @@ impl<'a> Rewards<'a> {
         self.distribution.draw(&mut self.stream)
     }
 
+    #[inline(always)]
+    pub fn walk(&mut self, floor: f64, slack: f64, most: u64) -> (u64, f64) {
+        self.distribution.walk(floor, slack, most, &mut self.stream)
+    }
+
     /// The sum of the `pulls` rewards after the first `earlier`.
     #[inline]
     pub fn sum(&mut self, earlier: u64, pulls: u64) -> f64 {

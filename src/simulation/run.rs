@@ -1,7 +1,7 @@
 //! One run: a rule decides, the arms pay, and the ledger keeps count.
 
 use super::job::Stage;
-use super::leap::Stride;
+use super::leap::Patience;
 use super::ledger::Ledger;
 use super::rewards::{Rewards, policy_stream};
 use super::{BlockKind, Metric, Progress, Tally};
@@ -18,7 +18,7 @@ pub(super) struct Run<'a> {
     pub history: History,
     pub ledger: Ledger,
     pub stream: Stream,
-    rewards: Vec<Rewards<'a>>,
+    pub rewards: Vec<Rewards<'a>>,
     stops_passed: usize,
     /// Nothing is played past this period before it has been measured.
     pub next_stop: u64,
@@ -53,25 +53,30 @@ impl<'a> Run<'a> {
 
     pub fn play(&mut self, mut rule: impl Rule) -> Result<(), Fault> {
         let horizon = self.setting.horizon;
-        let mut stride = Stride::new(self.setting.shortcuts && !self.stage.needs_variance);
+        let mut patience = Patience::new(self.setting.shortcuts && !self.stage.needs_variance);
         while self.history.periods < horizon {
-            if stride.is_due() && self.leap(&mut rule, &mut stride) {
-                continue;
-            }
             let view = View { setting: self.setting, history: &self.history, balance: self.ledger.balance() };
-            let Decision { plan, reason } = rule.decide(&view, &mut self.stream)?;
-            match (reason, plan) {
-                (Reason::SamplingBlock, _) => self.blocks[BlockKind::Sampling as usize] += 1,
-                (Reason::LpBlock, Plan::Pull(arm)) => self.count_lp_blocks(Basis::Single(arm), 1),
-                (Reason::LpBlock, Plan::Counts(basis, ..)) => self.count_lp_blocks(basis, 1),
-                _ => {}
-            }
-            match plan {
-                Plan::Pull(arm) => self.pull_once(arm),
-                _ => self.follow(plan),
+            let decision = rule.decide(&view, &mut self.stream)?;
+            self.carry_out(decision);
+            if patience.is_due() {
+                self.leap(&mut rule, &mut patience);
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn carry_out(&mut self, Decision { plan, reason }: Decision) {
+        match (reason, plan) {
+            (Reason::SamplingBlock, _) => self.blocks[BlockKind::Sampling as usize] += 1,
+            (Reason::LpBlock, Plan::Pull(arm)) => self.count_lp_blocks(Basis::Single(arm), 1),
+            (Reason::LpBlock, Plan::Counts(basis, ..)) => self.count_lp_blocks(basis, 1),
+            _ => {}
+        }
+        match plan {
+            Plan::Pull(arm) => self.pull_once(arm),
+            _ => self.follow(plan),
+        }
     }
 
     #[inline]
@@ -90,7 +95,7 @@ impl<'a> Run<'a> {
         for (arm, pulls) in (0..).map_while(|index| plan.leg(index, prices)) {
             let mut left = pulls.min(self.setting.horizon - self.history.periods);
             while left > 0 {
-                let pulls = if self.stage.needs_variance {
+                let pulls = if self.stage.needs_variance || self.history.pulls[arm] == 0.0 {
                     1
                 } else {
                     left.min(self.next_stop - self.history.periods)
@@ -121,7 +126,7 @@ impl<'a> Run<'a> {
     }
 
     #[inline(always)]
-    fn observe(&mut self, arm: usize, pulls: u64, sum: f64) {
+    pub fn observe(&mut self, arm: usize, pulls: u64, sum: f64) {
         self.history.record(self.setting, arm, pulls, sum);
         if self.history.periods == self.next_stop {
             self.stop();

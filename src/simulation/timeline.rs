@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 /// The default grid has this many equal steps, and these multiples of each power of ten.
-const LINEAR_STEPS: u64 = 40;
+const LINEAR_STEPS: u64 = 25;
 const TENTHS_OF_DECADES: [u64; 6] = [10, 15, 20, 30, 50, 70];
 
 #[derive(Debug)]

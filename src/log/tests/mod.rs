@@ -23,7 +23,7 @@ fn arms(log: impl AsRef<[u8]>, columns: &Columns) -> Vec<LoggedArm> {
 fn assert_refused(log: impl AsRef<[u8]>, code: Code, words: &str) -> LogError {
     let error = read(log.as_ref(), &fixed()).expect_err(words);
     assert!(error.message.contains(words), "expected {words:?} in {error:?}");
-    assert_eq!(error.code, fault, "{error:?}");
+    assert_eq!(error.code, code, "{error:?}");
     error
 }
 

@@ -1,6 +1,6 @@
 use std::io;
 
-use super::Code::{BadCell, MissingColumn, TooLarge, Unreadable};
+use super::Code::{BadCell, Limit, MissingColumn, UnreadableLog};
 use super::*;
 
 fn ending_in(rows: &str) -> String {
@@ -10,10 +10,10 @@ fn ending_in(rows: &str) -> String {
 #[test]
 fn a_log_needs_a_header_and_a_row() {
     for log in ["", "\u{feff}", "\n \n", ",,,\n"] {
-        assert_refused(log, Unreadable, "the log is empty");
+        assert_refused(log, UnreadableLog, "the log is empty");
     }
-    assert_refused("arm,usd,score\n,,\n", Unreadable, "no rows below its header");
-    assert_refused("a,1,2\narm,usd,score\nb,1,2", Unreadable, "row 1 looks like data");
+    assert_refused("arm,usd,score\n,,\n", UnreadableLog, "no rows below its header");
+    assert_refused("a,1,2\narm,usd,score\nb,1,2", UnreadableLog, "row 1 looks like data");
     assert_refused(ending_in("arm,usd,score"), BadCell, "row 3 repeats the header");
 }
 
@@ -107,7 +107,7 @@ fn bytes_that_are_not_text_ask_for_utf8() {
         utf16(lone_surrogate, u16::to_le_bytes),
         header.flat_map(u16::to_le_bytes).collect(),
     ] {
-        assert!(assert_refused(log, Unreadable, "not UTF-8 text").help.contains("save the log as UTF-8"));
+        assert!(assert_refused(log, UnreadableLog, "not UTF-8 text").help.contains("save the log as UTF-8"));
     }
 }
 
@@ -122,9 +122,9 @@ fn values_may_not_slide_into_other_columns() {
 #[test]
 fn a_stray_quote_may_not_swallow_rows() {
     let log = "arm,usd,score,note\na,1,1,\"open\nb,1,2,\n";
-    assert_refused(log, Unreadable, "row 2 opens a quote that is never closed");
-    assert_refused(format!("{log}b,1,3,\"shut\""), Unreadable, "row 2 opens a quote that swallows");
-    assert_refused("\"arm,usd,score\na,1,1", Unreadable, "row 1 opens a quote");
+    assert_refused(log, UnreadableLog, "row 2 opens a quote that is never closed");
+    assert_refused(format!("{log}b,1,3,\"shut\""), UnreadableLog, "row 2 opens a quote that swallows");
+    assert_refused("\"arm,usd,score\na,1,1", UnreadableLog, "row 1 opens a quote");
 }
 
 #[test]
@@ -133,12 +133,12 @@ fn limits_are_named() {
     let size = log.len() as u64;
     assert!(read_at_most(size, &mut log.as_bytes(), &fixed()).is_ok());
     for limit in [size - 1, size - 7] {
-        assert_eq!(read_at_most(limit, &mut log.as_bytes(), &fixed()).unwrap_err().code, TooLarge);
+        assert_eq!(read_at_most(limit, &mut log.as_bytes(), &fixed()).unwrap_err().code, Limit);
     }
     let endless_row = read(log.as_bytes().chain(io::repeat(b'x')), &fixed()).unwrap_err();
     assert_eq!(endless_row.message, "row 4 is longer than the limit of 16 MiB");
     let rows: String = (0..100_000).map(|arm| format!("{arm},1,1\n")).collect();
-    assert_refused(ending_in(&rows), TooLarge, "row 100002 passes the limit of 100,000 arms");
+    assert_refused(ending_in(&rows), Limit, "row 100002 passes the limit of 100,000 arms");
 }
 
 #[test]
@@ -150,5 +150,5 @@ fn a_failed_read_is_not_the_end_of_the_log() {
         }
     }
     let error = read(ending_in("").as_bytes().chain(Broken), &fixed()).unwrap_err();
-    assert_eq!((error.code, error.message.as_str()), (Unreadable, "the log cannot be read: disk gone"));
+    assert_eq!((error.code, error.message.as_str()), (UnreadableLog, "the log cannot be read: disk gone"));
 }

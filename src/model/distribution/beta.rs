@@ -32,6 +32,7 @@ impl Distribution for Beta {
         bounded_tails(mean, mean * (1.0 - mean) / (self.weight + 1.0), self.support())
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         stream.sample(self.sampler)
     }

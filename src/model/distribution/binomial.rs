@@ -26,11 +26,12 @@ impl Binomial {
         Self { trials, chance, mean, thresholds }
     }
 
+    #[inline(never)]
     fn successes(&self, flips: u64, stream: &mut Stream) -> f64 {
         stream.sample(rand_distr::Binomial::new(flips, self.chance).expect("a chance is from 0 to 1")) as f64
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_up(&self, stream: &mut Stream) -> u32 {
         let bits = stream.next_u64() >> 1;
         match self.thresholds[..] {
@@ -65,6 +66,7 @@ impl Distribution for Binomial {
         Some(SubGamma { variance, scale: self.chance.max(1.0 - self.chance) / 3.0 })
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         if self.thresholds.is_empty() {
             self.successes(self.trials, stream)

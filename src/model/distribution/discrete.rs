@@ -54,6 +54,7 @@ impl Distribution for Discrete {
         bounded_tails(self.mean.to_f64(), self.variance, self.support())
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.outcomes[stream.sample(&self.picker)].0
     }

@@ -29,6 +29,7 @@ impl Distribution for Exponential {
         Some(SubGamma { variance: self.scale * self.scale, scale: self.scale })
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.scale * stream.sample::<f64, _>(Exp1)
     }

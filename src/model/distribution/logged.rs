@@ -58,6 +58,7 @@ impl Distribution for Logged {
         bounded_tails(self.mean, self.variance, self.support())
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.rewards[stream.random_range(0..self.rewards.len())]
     }

@@ -27,6 +27,7 @@ impl Distribution for LogNormal {
         None
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         libm::exp(self.mu + self.sigma * stream.sample::<f64, _>(StandardNormal))
     }

@@ -47,6 +47,20 @@ pub trait Distribution: Debug + Send + Sync {
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
         sum_singly(self, pulls, stream)
     }
+
+    /// Draws from 1 to `most` rewards, until their excess over `floor` has used up `slack`.
+    /// Gives their number and their sum.
+    fn walk(&self, floor: f64, mut slack: f64, most: u64, stream: &mut Stream) -> (u64, f64) {
+        let (mut pulls, mut sum, mut local) = (0, 0.0, stream.clone());
+        loop {
+            let reward = self.draw(&mut local);
+            (pulls, sum, slack) = (pulls + 1, sum + reward, slack + (reward - floor));
+            if pulls >= most || slack <= 0.0 {
+                *stream = local;
+                return (pulls, sum);
+            }
+        }
+    }
 }
 
 pub fn sum_singly<D: Distribution + ?Sized>(distribution: &D, pulls: u64, stream: &mut Stream) -> f64 {

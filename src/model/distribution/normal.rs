@@ -36,6 +36,7 @@ impl Distribution for Normal {
         Some(SubGamma { variance: self.variance, scale: 0.0 })
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.centre + self.sd * stream.sample::<f64, _>(StandardNormal)
     }

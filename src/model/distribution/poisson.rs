@@ -31,6 +31,7 @@ impl Distribution for Poisson {
         Some(SubGamma { variance: self.rate, scale: 1.0 / 3.0 })
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.single.as_ref().map_or(0.0, |count| stream.sample(count))
     }

@@ -35,6 +35,7 @@ impl Distribution for Uniform {
         bounded_tails(self.mean.to_f64(), width * width / 12.0, Interval { low: self.low, high: self.high })
     }
 
+    #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.low + (self.high - self.low) * stream.random::<f64>()
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use crate::model::Stream;
+use crate::model::{Interval, Stream};
 
 /// One cheap arm, or an arm that saves paired with a dear one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,24 @@ impl Basis {
         std::iter::once(self.cheap()).chain(self.dear())
     }
 
+    /// Like [`Self::arms`], in the few instructions that the innermost loops can afford.
+    #[inline(always)]
+    pub fn each_arm(basis: Option<Self>, mut visit: impl FnMut(usize)) {
+        let Some(basis) = basis else { return };
+        let mut next = Some(basis.cheap());
+        while let Some(arm) = next {
+            visit(arm);
+            next = basis.dear().filter(|&dear| dear != arm);
+        }
+    }
+
+    /// Whether the cheap and the dear arm's entries in `values` lie strictly within `ranges`.
+    #[inline(always)]
+    pub fn lies_within(self, values: &[f64], ranges: [Interval; 2]) -> bool {
+        let is_within = |arm: usize, range: Interval| range.low < values[arm] && values[arm] < range.high;
+        is_within(self.cheap(), ranges[0]) && self.dear().is_none_or(|dear| is_within(dear, ranges[1]))
+    }
+
     #[inline]
     pub fn contains(self, arm: usize) -> bool {
         self.cheap() == arm || self.dear() == Some(arm)
@@ -58,11 +76,12 @@ pub struct Bases {
 }
 
 impl Bases {
-    /// `on_the_line` rises, and `even` holds the arms that cost exactly the budget.
-    pub fn refill(&mut self, on_the_line: impl Iterator<Item = usize>, even: Range<usize>, flat: bool) {
+    /// `fill` adds the arms on the line in order, and `even` holds the arms that cost exactly the budget.
+    #[inline]
+    pub fn refill(&mut self, even: Range<usize>, flat: bool, fill: impl FnOnce(&mut Vec<usize>)) {
         self.arms.clear();
-        self.arms.extend(on_the_line);
-        let position = |edge| self.arms.partition_point(|&arm| arm < edge);
+        fill(&mut self.arms);
+        let position = |edge| self.arms.iter().filter(|&&arm| arm < edge).count();
         self.even = position(even.start)..position(even.end);
         self.flat = flat;
     }

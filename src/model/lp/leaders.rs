@@ -1,4 +1,4 @@
-//! The innermost loop of the LP: the two highest of score + price·δ.
+//! The LP's innermost loops, on the widest vectors that the processor has.
 
 use std::sync::LazyLock;
 
@@ -7,36 +7,45 @@ use fearless_simd::{Level, dispatch, f64x8};
 
 const LANES: usize = 8;
 
+/// Vectors pay for their dispatch from this many arms.
+const MANY: usize = 2 * LANES;
+
 static WIDEST: LazyLock<Level> = LazyLock::new(Level::new);
 
+/// The two highest of score + price·δ.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leaders {
-    /// The first position that has the best value.
+    /// A position that has the best value.
     pub position: usize,
     pub best: f64,
     pub second: f64,
 }
 
 impl Leaders {
-    const NONE: Self = Self { position: 0, best: f64::NEG_INFINITY, second: f64::NEG_INFINITY };
-
+    /// `guess` is the position that is likely to lead, and wins a tie among few arms.
     #[inline(always)]
-    pub fn of(scores: &[f64], surplus: &[f64], price: f64) -> Self {
-        if scores.len() < 2 * LANES {
-            Self::NONE.scan(0, scores, surplus, price)
-        } else {
-            Self::with_vectors(*WIDEST, scores, surplus, price)
+    pub fn of(scores: &[f64], surplus: &[f64], price: f64, guess: usize) -> Self {
+        if scores.len() >= MANY {
+            return Self::with_vectors(*WIDEST, scores, surplus, price);
         }
+        let (mut best, mut second) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
+        for (score, surplus) in scores.iter().zip(surplus) {
+            (best, second) = admit(score + price * surplus, best, second);
+        }
+        // A branch, not a sum: the processor can then start on the next period before this one is done.
+        let leads = |position: usize| {
+            scores.get(position).is_some_and(|score| score + price * surplus[position] == best)
+        };
+        let position = if leads(guess) { guess } else { (0..scores.len()).position(leads).unwrap_or(0) };
+        Self { position, best, second }
     }
 
     #[inline(always)]
     fn scan(mut self, from: usize, scores: &[f64], surplus: &[f64], price: f64) -> Self {
         for position in from..scores.len().min(surplus.len()) {
             let value = scores[position] + price * surplus[position];
-            let lesser = if value < self.best { value } else { self.best };
-            self.second = if lesser > self.second { lesser } else { self.second };
             self.position = if value > self.best { position } else { self.position };
-            self.best = if value > self.best { value } else { self.best };
+            (self.best, self.second) = admit(value, self.best, self.second);
         }
         self
     }
@@ -71,6 +80,58 @@ impl Leaders {
     }
 }
 
+#[inline(always)]
+fn admit(value: f64, best: f64, second: f64) -> (f64, f64) {
+    let lesser = if value < best { value } else { best };
+    (if value > best { value } else { best }, if lesser > second { lesser } else { second })
+}
+
+/// Sets each of `values` to base + rate·`at`.
+#[inline(always)]
+pub fn fill_lines(values: &mut [f64], bases: &[f64], rates: &[f64], at: f64) {
+    #[inline(always)]
+    fn fill(values: &mut [f64], bases: &[f64], rates: &[f64], at: f64) {
+        values
+            .iter_mut()
+            .zip(bases.iter().zip(rates))
+            .for_each(|(value, (base, rate))| *value = base + rate * at);
+    }
+    if values.len() >= MANY {
+        return dispatch!(*WIDEST, _simd => fill(values, bases, rates, at));
+    }
+    // Singly, as a vector load would wait for the entries that have just been stored.
+    for arm in (0..MANY).take_while(|&arm| arm < bases.len()) {
+        fill(&mut values[arm..=arm], &bases[arm..=arm], &rates[arm..=arm], at);
+    }
+}
+
+/// Calls `visit` with each position whose score + price·δ is at least `level`, in order.
+#[inline]
+pub fn each_reaching(level: f64, scores: &[f64], surplus: &[f64], price: f64, mut visit: impl FnMut(usize)) {
+    #[inline(always)]
+    fn mark<S: Simd>(simd: S, level: f64, scores: &[f64], surplus: &[f64], price: f64) -> u64 {
+        let mut marks = 0;
+        for (chunk, (scores, surplus)) in
+            scores.chunks_exact(LANES).zip(surplus.chunks_exact(LANES)).enumerate()
+        {
+            let values = f64x8::from_slice(simd, scores) + f64x8::from_slice(simd, surplus) * price;
+            marks |= values.simd_ge(level).to_bitmask() << (chunk * LANES);
+        }
+        marks
+    }
+    let whole = scores.len() / LANES * LANES;
+    for (word, (scores, surplus)) in scores[..whole].chunks(64).zip(surplus.chunks(64)).enumerate() {
+        let mut marks = dispatch!(*WIDEST, simd => mark(simd, level, scores, surplus, price));
+        while marks != 0 {
+            visit(64 * word + marks.trailing_zeros() as usize);
+            marks &= marks - 1;
+        }
+    }
+    (whole..scores.len())
+        .filter(|&position| scores[position] + price * surplus[position] >= level)
+        .for_each(visit);
+}
+
 #[cfg(test)]
 mod tests {
     use rand::{RngExt, SeedableRng};
@@ -86,7 +147,8 @@ mod tests {
                 || (0..length).map(|_| f64::from(stream.random_range(-9..9)) / 7.0).collect::<Vec<_>>();
             let (scores, surplus) = (coarse(), coarse());
             for (level, price) in [(Level::baseline(), 0.3), (*WIDEST, 0.3), (*WIDEST, 0.0)] {
-                let plain = Leaders::NONE.scan(0, &scores, &surplus, price);
+                let plain = Leaders { position: 0, best: f64::NEG_INFINITY, second: f64::NEG_INFINITY }
+                    .scan(0, &scores, &surplus, price);
                 assert_eq!(Leaders::with_vectors(level, &scores, &surplus, price), plain);
             }
         }

@@ -6,6 +6,7 @@ use crate::model::Interval;
 impl Lp {
     /// Whether `basis` is the only optimum wherever its arms' scores lie in `ranges` (cheap, then dear),
     /// while no other arm's is above its entry in `ceilings`.
+    #[inline]
     pub fn holds(&self, ceilings: &mut [f64], basis: Basis, ranges: [Interval; 2]) -> bool {
         let Basis::Pair { cheap, dear } = basis else {
             let kept = std::mem::replace(&mut ceilings[basis.cheap()], ranges[0].low);
@@ -47,8 +48,9 @@ impl Margin {
         price: 0.0,
     };
 
-    /// `unrest` says how much each arm's score tends to move, in any common unit.
-    pub fn new(lp: &Lp, scores: &[f64], optimum: &Optimum, unrest: impl Fn(usize) -> f64) -> Self {
+    /// An arm with fewer `pulls` moves more, and so gets more of the room.
+    #[inline]
+    pub fn new(lp: &Lp, scores: &[f64], optimum: &Optimum, pulls: &[f64]) -> Self {
         match optimum.basis {
             basis if !optimum.clearly_unique => Self { basis, ..Self::NONE },
             Basis::Pair { cheap, dear } => {
@@ -57,7 +59,7 @@ impl Margin {
                     cheap,
                     dear,
                     [scores[cheap], scores[dear]],
-                    [unrest(cheap), unrest(dear)],
+                    [1.0, (pulls[cheap] / pulls[dear]).sqrt()],
                 );
                 margin.admit_all(lp, scores);
                 margin
@@ -121,15 +123,32 @@ impl Margin {
         }
     }
 
-    /// Whether the box holds these scores of the cheap and the dear arm.
+    /// The margin of `basis`, if that is the one optimum.
+    #[inline]
+    pub fn of(lp: &Lp, scores: &[f64], basis: Basis, pulls: &[f64]) -> Option<Self> {
+        let optimum = lp.solve(scores, basis);
+        (optimum.basis == basis && optimum.clearly_unique).then(|| Self::new(lp, scores, &optimum, pulls))
+    }
+
+    /// How far the cheap and the dear arm's scores may move.
+    #[inline]
+    pub fn radii(&self) -> [f64; 2] {
+        self.shape.map(|shape| shape * self.room)
+    }
+
+    /// Where the cheap and the dear arm's scores may be. The ends are outside.
     #[inline(always)]
-    pub fn covers(&self, cheap: f64, dear: f64) -> bool {
+    pub fn ranges(&self) -> [Interval; 2] {
         match self.basis {
-            Basis::Single(_) => self.centres[0] - cheap < self.room,
+            Basis::Single(_) => [Interval { low: self.centres[0] - self.room, high: f64::INFINITY }; 2],
             Basis::Pair { .. } => {
-                (cheap - self.centres[0]).abs() < self.room * self.shape[0]
-                    && (dear - self.centres[1]).abs() < self.room * self.shape[1]
+                [0, 1].map(|side| Interval::around(self.centres[side], self.room * self.shape[side]))
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn covers(&self, scores: &[f64]) -> bool {
+        self.basis.lies_within(scores, self.ranges())
     }
 }

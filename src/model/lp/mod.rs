@@ -9,7 +9,8 @@ mod margin;
 use std::ops::Range;
 
 pub use bases::{Bases, Basis};
-use leaders::Leaders;
+pub use leaders::fill_lines;
+use leaders::{Leaders, each_reaching};
 pub use margin::Margin;
 
 use super::Prices;
@@ -69,25 +70,26 @@ impl Lp {
     }
 
     #[inline(always)]
-    fn leaders(&self, scores: &[f64], arms: Range<usize>, price: f64) -> Leaders {
-        let leaders = Leaders::of(&scores[arms.clone()], &self.surplus[arms.clone()], price);
+    fn leaders(&self, scores: &[f64], arms: Range<usize>, price: f64, guess: usize) -> Leaders {
+        let leaders = Leaders::of(
+            &scores[arms.clone()],
+            &self.surplus[arms.clone()],
+            price,
+            guess.wrapping_sub(arms.start),
+        );
         Leaders { position: arms.start + leaders.position, ..leaders }
     }
 
     /// Solves for finite scores. With the last optimum as `guess` this is nearly always one pass.
     #[inline(always)]
     pub fn solve(&self, scores: &[f64], guess: Basis) -> Optimum {
-        let alone = |arms: Range<usize>| {
-            let Leaders { position, best, second } = self.leaders(scores, arms, 0.0);
-            Optimum { rival: second, ..Self::flat_line(position, best) }
-        };
         let mut optimum = if self.even.start == 0 || self.even.end == scores.len() {
             // Nothing can be saved, or nothing is worth saving for: the best cheap arm stands alone.
-            alone(0..self.even.end)
+            self.best_alone(scores, 0..self.even.end, guess)
         } else if self.even.is_empty() {
             self.best_mix(scores, guess)
         } else {
-            match (self.best_mix(scores, guess), alone(self.even.clone())) {
+            match (self.best_mix(scores, guess), self.best_alone(scores, self.even.clone(), guess)) {
                 (mix, even) if even.value <= mix.value => Optimum { rival: mix.rival.max(even.value), ..mix },
                 (mix, even) => Optimum {
                     rival: even.rival.max(mix.value),
@@ -99,6 +101,12 @@ impl Lp {
         };
         optimum.clearly_unique = optimum.value - optimum.rival > optimum.blur_at(self.span);
         optimum
+    }
+
+    #[inline(always)]
+    fn best_alone(&self, scores: &[f64], arms: Range<usize>, guess: Basis) -> Optimum {
+        let Leaders { position, best, second } = self.leaders(scores, arms, 0.0, guess.cheap());
+        Optimum { rival: second, ..Self::flat_line(position, best) }
     }
 
     #[inline(always)]
@@ -140,8 +148,8 @@ impl Lp {
             }
         };
         for _ in 0..MAX_ROUNDS {
-            let saver = self.leaders(scores, 0..self.even.start, line.price);
-            let dear = self.leaders(scores, self.even.end..scores.len(), line.price);
+            let saver = self.leaders(scores, 0..self.even.start, line.price, line.basis.cheap());
+            let dear = self.leaders(scores, self.even.end..scores.len(), line.price, line.basis.dearest());
             let is_above = |arm: Leaders| arm.best - line.value > line.blur_at(self.surplus[arm.position]);
             if !is_above(saver) && !is_above(dear) {
                 let rival =
@@ -163,10 +171,20 @@ impl Lp {
 
     /// Fills `ties` with every basis that is optimal but for rounding.
     pub fn ties(&self, scores: &[f64], optimum: &Optimum, ties: &mut Bases) {
-        let on_the_line = |&arm: &usize| {
-            self.reduced_cost(optimum, arm, scores[arm]) <= optimum.blur_at(self.surplus[arm])
-                || optimum.basis.contains(arm)
-        };
-        ties.refill((0..scores.len()).filter(on_the_line), self.even.clone(), optimum.price == 0.0);
+        ties.refill(self.even.clone(), optimum.price == 0.0, |on_the_line| {
+            each_reaching(
+                optimum.value - 2.0 * optimum.blur_at(self.span),
+                scores,
+                &self.surplus,
+                optimum.price,
+                |arm| {
+                    if self.reduced_cost(optimum, arm, scores[arm]) <= optimum.blur_at(self.surplus[arm])
+                        || optimum.basis.contains(arm)
+                    {
+                        on_the_line.push(arm);
+                    }
+                },
+            );
+        });
     }
 }
