@@ -1,103 +1,104 @@
-//! What the word under the cursor means.
+//! Describes the word under the cursor, in Markdown.
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
+use super::cursor::Cursor;
 use super::document::Document;
-use crate::catalogue::Group;
-use crate::diagnostic::{Code, Span};
-use crate::model::{Instance, Number};
+use super::meaning::{Declaration, Meaning};
+use super::solvable::{Extent, Solvable};
+use crate::catalogue::About;
+use crate::model::Number;
 use crate::report::solution_facts;
-use crate::syntax::{Keyword, Name, Statement, StatementKind};
-use crate::text::{printable, shortened};
+use crate::syntax::{Keyword, name_text};
+use crate::text::{grouped, printable, shortened};
 
-const MOST_ARMS: usize = 12;
+const MOST_LINES: usize = 12;
+const LONGEST_LINE: usize = 300;
 
-pub fn at(document: &Document, offset: usize) -> Option<Hover> {
-    let (word, statement) = (document.word_at(offset)?, document.statement_at(offset)?);
-    let value = meaning(document, statement, word)?;
+pub fn at(cursor: &Cursor) -> Option<Hover> {
+    let document = cursor.document;
+    let quoted =
+        |declaration: Declaration| verbatim(document.spelling(declaration.whole).lines(), String::from);
+    let value = match Meaning::at(cursor)? {
+        Meaning::Keyword(keyword) => of_keyword(cursor, keyword),
+        Meaning::ErrorCode(code) => code.explanation().into(),
+        Meaning::BuiltIn(about) => of_built_in(about),
+        Meaning::Variable(declaration) | Meaning::Policy(declaration, None) => quoted(declaration),
+        Meaning::Policy(declaration, Some(kind)) => format!("{}\n{}", quoted(declaration), of_built_in(kind)),
+        Meaning::Arm(name, declaration) => of_arms(document, Some(&name)).or(declaration.map(quoted))?,
+    };
     Some(Hover {
         contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
-        range: Some(document.range(word)),
+        range: cursor.word.map(|word| document.range(word.span)),
     })
 }
 
-/// Indented, which keeps a user's text from being read as Markdown.
-fn verbatim(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().map(|line| format!("    {}\n", printable(&shortened(&line, 300)))).collect()
-}
-
-fn meaning(document: &Document, statement: &Statement, word: Span) -> Option<String> {
-    let (text, analysis) = (&document.source.text, document.analysis.as_ref()?);
-    let (spelling, instance) = (&text[word.range()], analysis.instance.as_deref());
-    let is_swept =
-        analysis.statements.iter().any(|statement| matches!(statement.kind, StatementKind::Sweep(..)));
-    let of_first_case = |lines: Vec<String>| {
-        verbatim(lines) + if is_swept { "\nIn the first case of the sweep." } else { "" }
+fn of_keyword(cursor: &Cursor, keyword: Keyword) -> String {
+    let document = cursor.document;
+    let facts = match keyword {
+        Keyword::Budget => of_budget(document),
+        Keyword::Arm => cursor.after.first().and_then(|name| of_arms(document, Some(&name_text(name.text)))),
+        Keyword::Arms => of_arms(document, None),
+        _ => None,
     };
-
-    if word.start == statement.span.start {
-        let keyword = Keyword::named(spelling)?;
-        let facts = match (keyword, instance) {
-            (Keyword::Budget, Some(instance)) => of_first_case(solution_facts(instance)),
-            (Keyword::Arm, Some(instance)) => of_first_case(arm_lines(instance, statement.kind.name())),
-            (Keyword::Arms, Some(instance)) => of_first_case(arm_lines(instance, None)),
-            _ => verbatim([keyword.example().into()]),
-        };
-        return Some(format!("{}\n\n{facts}", keyword.about()));
-    }
-    if let StatementKind::ExpectError(code) = &statement.kind {
-        return Code::named(&code.text).map(|code| code.explanation().into());
-    }
-    let is_called = text[word.end..].trim_start_matches(' ').starts_with('(');
-    let declared = document.declaration(word).filter(|(declarer, name)| {
-        !is_called
-            && !matches!(&declarer.kind, StatementKind::Policy(policy) if policy.call.name.span == name.span)
-    });
-    match (declared, instance) {
-        (Some((declarer, name)), Some(instance)) if matches!(&declarer.kind, StatementKind::Arm(arm) if arm.name.span == name.span) => {
-            Some(of_first_case(arm_lines(instance, Some(name))))
-        }
-        (Some((declarer, _)), _) => {
-            Some(verbatim(text[declarer.span.range()].lines().take(MOST_ARMS).map(String::from)))
-        }
-        (None, _) => {
-            let about =
-                groups_in(statement.kind.keyword()).iter().find_map(|group| group.member(spelling))?;
-            Some(format!("{}\n{}", verbatim([about.signature()]), about.summary.replace('*', "\\*")))
-        }
-    }
+    format!("{}\n\n{}", keyword.about(), facts.unwrap_or_else(|| verbatim([keyword.example()], String::from)))
 }
 
-/// The built-ins that a statement may name.
-pub fn groups_in(keyword: Option<Keyword>) -> &'static [Group] {
-    match keyword {
-        Some(Keyword::Arm) => &[Group::Distribution, Group::Function],
-        Some(Keyword::Policy) => &[Group::Policy, Group::FormulaVariable, Group::Function],
-        Some(Keyword::Report) => {
-            &[Group::Report, Group::Metric, Group::Policy, Group::Measure, Group::Function]
-        }
-        Some(Keyword::Expect) => &[Group::Metric, Group::Measure, Group::Policy, Group::Function],
-        Some(_) => &[Group::Function],
-        None => &Group::ALL,
-    }
+fn of_built_in(about: &About) -> String {
+    format!("{}\n{}", verbatim([about], About::signature), about.summary.replace('*', "\\*"))
+}
+
+fn of_budget(document: &Document) -> Option<String> {
+    let solvable = Solvable::of(document).filter(|solvable| solvable.extent != Extent::MeansOnly)?;
+    Some(verbatim(solution_facts(&solvable.instance), String::from) + &caveats(document, solvable.extent))
 }
 
 /// A line for the arm of this name, for each member of its family, or for every arm.
-fn arm_lines(instance: &Instance, name: Option<&Name>) -> Vec<String> {
-    let (prices, solution) = (&instance.prices, instance.solution());
+fn of_arms(document: &Document, name: Option<&str>) -> Option<String> {
+    let solvable = Solvable::of(document)?;
     let is_named = |&arm: &usize| {
+        let ending = |name| solvable.instance.arms[arm].name.strip_prefix(name);
         name.is_none_or(|name| {
-            instance.arms[arm]
-                .name
-                .strip_prefix(&name.text)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
+            ending(name).is_some_and(|ending| ending.is_empty() || ending.starts_with('['))
         })
     };
-    let line = |arm: usize| {
-        let (name, mean) = (&instance.arms[arm].name, instance.arms[arm].reward.mean());
-        let (surplus, share) =
-            (Number::Exact(prices.exact_surplus(arm)), Number::Exact(solution.share(prices, arm)));
-        format!("{name}: mean {mean}, δ = {surplus}, share of the optimum {share}")
+    let arms: Vec<usize> = solvable.instance.prices.as_declared().into_iter().filter(is_named).collect();
+    (!arms.is_empty())
+        .then(|| verbatim(arms, |arm| arm_line(&solvable, arm)) + &caveats(document, solvable.extent))
+}
+
+fn arm_line(Solvable { instance, extent }: &Solvable, arm: usize) -> String {
+    let prices = &instance.prices;
+    let mut line = format!("{}: mean {}", instance.arms[arm].name, instance.arms[arm].reward.mean());
+    if prices.budget().is_some() {
+        line += &format!(", δ = {}", Number::Exact(prices.exact_surplus(arm)));
+    }
+    if *extent != Extent::MeansOnly {
+        line += &format!(", share of the optimum {}", Number::Exact(instance.solution().share(prices, arm)));
+    }
+    line
+}
+
+fn caveats(document: &Document, extent: Extent) -> String {
+    let is_swept = document.statements_of(&[Keyword::Sweep]).next().is_some();
+    let sweep = if is_swept { "\nIn the first case of the sweep." } else { "" };
+    let errors = match extent {
+        Extent::Whole => "",
+        Extent::SoundArms => "\nThe arms that have errors are left out.",
+        Extent::MeansOnly => "\nδ and the share need a budget that pays for an arm.",
     };
-    prices.as_declared().into_iter().filter(is_named).take(MOST_ARMS).map(line).collect()
+    [sweep, errors].concat()
+}
+
+/// A block of code with a line for each item. Its fence is longer than any in the user's text.
+fn verbatim<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> String) -> String {
+    let mut items = items.into_iter();
+    let shown = |item| format!("{}\n", printable(&shortened(&line(item).replace('\t', " "), LONGEST_LINE)));
+    let mut lines: String = items.by_ref().take(MOST_LINES).map(shown).collect();
+    if let hidden @ 1.. = items.count() {
+        lines += &format!("and {} more\n", grouped(hidden as u64));
+    }
+    let longest_fence = lines.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest_fence.max(2) + 1);
+    format!("{fence}text\n{lines}{fence}\n")
 }
