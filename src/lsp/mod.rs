@@ -10,6 +10,8 @@ mod position;
 mod server;
 mod slot;
 mod solvable;
+#[cfg(test)]
+mod textmate;
 mod token;
 
 use std::io;
