@@ -24,3 +24,8 @@ pub const MAX_ARMS: usize = 100_000;
 
 /// The largest reward or amount, which keeps their sums and squares finite.
 pub const MAX_SIZE: f64 = 1e100;
+
+#[cfg(test)]
+pub mod samples;
+#[cfg(test)]
+mod tests;

@@ -114,3 +114,6 @@ impl Fault {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

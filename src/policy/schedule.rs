@@ -115,7 +115,7 @@ mod tests {
             for m in 1..5_000u32 {
                 assert_eq!(
                     UBig::from(terms.due),
-                    UBig::from(m).pow(numerator).nth_root(denominator),
+                    UBig::from(m).pow(numerator).nth_root_with_exact(denominator).0,
                     "m = {m}"
                 );
                 terms.advance().unwrap();

@@ -1,12 +1,12 @@
 //! `report comparison`.
 
 use super::figure::{Cell, Column, Figure, Table};
-use super::render::with_margin;
+use super::render::{to_precision, with_margin};
 use super::solution::spread_notes;
 use super::study::{Entrant, Study, column, headed, metric_column};
 use super::{CaseOutcome, Contest};
 use crate::interpret::Case;
-use crate::simulation::Metric;
+use crate::simulation::{Estimate, Metric};
 use crate::text::significant;
 
 /// What a column holds.
@@ -83,12 +83,16 @@ impl Field {
 
     fn cell(self, entrant: &Entrant, for_people: bool) -> Cell {
         match self {
-            Self::Brief(metric) if for_people => Cell::Number(entrant.result.estimate(metric).mean),
+            Self::Brief(metric) if for_people => brief(entrant.result.estimate(metric)),
             Self::Metric(metric) | Self::Brief(metric) => entrant.cell(metric),
             Self::Median => Cell::Number(entrant.result.median.0),
             Self::P95 => Cell::Number(entrant.result.p95),
         }
     }
+}
+
+fn brief(Estimate { mean, se }: Estimate) -> Cell {
+    Cell::Exact { spelling: to_precision(mean, se), value: mean }
 }
 
 fn legend(study: &Study, table: &Table) -> Vec<String> {

@@ -108,7 +108,7 @@ pub fn facts(instance: &Instance) -> Vec<String> {
         let legs = legs.map(|(arm, pulls)| {
             if pulls == 1 { name(arm).clone() } else { format!("{} × {}", grouped(pulls), name(arm)) }
         });
-        format!("{} ({})", listed(legs, "then"), counted(length, "period"))
+        format!("{} ({})", listed(legs, "and"), counted(length, "period"))
     };
     let sampling = match prices.sampling_length() {
         Some(length) => {
@@ -124,7 +124,7 @@ pub fn facts(instance: &Instance) -> Vec<String> {
             Number::Exact(budget.clone())
         ),
         format!("Price of budget: λ = {}.", both_ways(&solution.number(&solution.price))),
-        format!("Sampling block: {sampling}."),
+        format!("Sampling block, in the order played: {sampling}."),
         format!("Optimal LP block: {}.", block(&mut lp_legs(), lp_legs().map(|(_, pulls)| pulls).sum())),
     ]
 }

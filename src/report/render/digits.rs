@@ -39,6 +39,13 @@ pub fn with_margin(mean: f64, se: f64) -> Option<(String, String)> {
     Some((spell(mean), spell(margin)))
 }
 
+/// A finite mean to four significant digits, or to fewer where its interval leaves the last ones in doubt.
+pub fn to_precision(mean: f64, se: Option<f64>) -> String {
+    let power = leading_power(mean, 4);
+    let in_doubt = se.filter(|se| se.is_normal()).map_or(i32::MIN, |se| leading_power(INTERVAL * se, 1));
+    if PLAIN.contains(&power) { fixed(mean, (power - 3).max(in_doubt).min(0)) } else { rounded(mean, 4) }
+}
+
 /// A finite share. Only none is 0%, and only all is 100%.
 pub fn percentage(share: f64) -> String {
     let percent = share * 100.0;

@@ -23,7 +23,7 @@ use std::slice;
 
 use super::figure::{Document, Figure};
 
-pub use digits::with_margin;
+pub use digits::{to_precision, with_margin};
 pub use json::{json, json_text};
 pub use svg::svg;
 
