@@ -13,10 +13,10 @@ mod tail;
 pub use family::Family;
 pub use instance::{Arm, Instance};
 pub use number::{Fraction, Number, NumberFault};
-pub use posterior::{Posterior, UpperTail};
+pub use posterior::{Posterior, Tail};
 pub use prices::{PriceFault, Prices};
 pub use solution::{NoBound, Solution};
-pub use tail::{Interval, SubGamma};
+pub use tail::{Interval, Side, SubGamma};
 
 /// The generator behind every draw. It is named, because `StdRng` promises no stable values.
 pub type Stream = rand_xoshiro::Xoshiro256PlusPlus;

@@ -32,6 +32,24 @@ impl Interval {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Below,
+    Above,
+}
+
+impl Side {
+    #[inline(always)]
+    pub fn sign(self) -> f64 {
+        if self == Self::Above { 1.0 } else { -1.0 }
+    }
+
+    #[inline(always)]
+    pub fn end_of(self, interval: Interval) -> f64 {
+        if self == Self::Above { interval.high } else { interval.low }
+    }
+}
+
 /// Tails no heavier than a gamma distribution's, as in Bernstein's inequality.
 #[derive(Clone, Copy, Debug)]
 pub struct SubGamma {

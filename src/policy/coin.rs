@@ -16,6 +16,12 @@ impl Coin {
         Self { scale: 1.0 / libm::log1p(-chance_of_heads).abs() }
     }
 
+    /// The first toss from `now` on that is a head.
+    #[inline]
+    pub fn next_head(self, now: u64, stream: &mut Stream) -> u64 {
+        now.saturating_add(self.wait(stream))
+    }
+
     /// Tails before the next head.
     #[inline]
     pub fn wait(self, stream: &mut Stream) -> u64 {

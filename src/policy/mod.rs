@@ -8,6 +8,7 @@ mod fence;
 mod greedy;
 mod index;
 mod kl_ucb;
+mod leash;
 mod mean_lp;
 mod optimist;
 mod oracle;

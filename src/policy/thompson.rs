@@ -2,22 +2,24 @@
 //!
 //! Most draws cannot matter. An arm far below the optimum gets a *cap*, and only the decisions at which
 //! its draw passes the cap are drawn. Until then the cap stands in for the draw, and if the LP ever wants
-//! the arm, a draw below the cap is made up. The decisions have the distribution of the plain policy.
+//! the arm, a draw below the cap is made up. The favourite arms get a [`Leash`] in the same way.
+//! The decisions have the distribution of the plain policy.
 
 use super::coin::Coin;
+use super::leash::Leash;
 use super::solver::{Solver, pick_infinite};
 use super::{Course, Decision, Fault, Fence, Habits, Manner, Rule, Setting, Strategy, View};
 use crate::model::lp::{Basis, Margin};
-use crate::model::{Interval, Posterior, Stream, UpperTail};
+use crate::model::{Interval, Posterior, Side, Stream, Tail};
 
 /// A cap stands this far from an arm's mean towards the optimum's line.
-const CAP_HEIGHT: f64 = 0.75;
-
-/// It stands lower where it can, by this many times the reach of the optimum's draws, which allows fences.
-const CLEARANCE: f64 = 1.1;
+const CAP_HEIGHT: f64 = 0.7;
 
 /// An arm that would pass its cap more often than this is quicker to draw every time.
 const MAX_CHANCE: f64 = 0.2;
+
+/// Decisions between two tries at a leash.
+const LEASH_PAUSE: u64 = 16;
 
 const NEVER: u64 = u64::MAX;
 
@@ -39,6 +41,7 @@ impl Strategy for Thompson {
             played: None,
             solver: Solver::new(),
             favourite: Basis::Single(0),
+            leash: None,
             may_be_infinite: setting.has_unknown_spread(),
             decisions: 0,
             next_alarm: NEVER,
@@ -63,7 +66,7 @@ struct Belief {
 struct Cap {
     height: f64,
     /// None if the cap is out of reach.
-    tail: Option<(UpperTail, Coin)>,
+    tail: Option<(Tail, Coin)>,
 }
 
 pub struct ThompsonRule {
@@ -79,6 +82,7 @@ pub struct ThompsonRule {
     solver: Solver,
     /// The optimum of the sample means at the last survey.
     favourite: Basis,
+    leash: Option<Leash>,
     may_be_infinite: bool,
     decisions: u64,
     next_alarm: u64,
@@ -99,26 +103,11 @@ impl ThompsonRule {
         let optimum = lp.solve(means, self.favourite);
         self.favourite = optimum.basis;
         self.uncapped.clear();
-        let reach =
-            |arm: usize| means[arm] - posterior(view, arm, means[arm]).range(view.setting.horizon).low;
-        let clearance = CLEARANCE * optimum.basis.arms().map(reach).fold(0.0, f64::max);
+        self.leash = None;
         for (arm, &mean) in means.iter().enumerate() {
             self.arms[arm].posterior = posterior(view, arm, mean);
             if view.setting.shortcuts && !optimum.basis.contains(arm) {
-                let gap = lp.reduced_cost(&optimum, arm, mean);
-                let (usual, clear) = (mean + CAP_HEIGHT * gap, mean + gap - clearance);
-                let is_rare = |height| {
-                    self.arms[arm]
-                        .posterior
-                        .tail_above(height)
-                        .is_some_and(|tail| tail.chance < MAX_CHANCE / 2.0)
-                };
-                self.cap(
-                    view,
-                    arm,
-                    if mean < clear && clear < usual && is_rare(clear) { clear } else { usual },
-                    stream,
-                );
+                self.cap(view, arm, mean + CAP_HEIGHT * lp.reduced_cost(&optimum, arm, mean), stream);
             } else {
                 self.uncap(arm);
             }
@@ -136,14 +125,14 @@ impl ThompsonRule {
     #[inline(never)]
     fn cap(&mut self, view: &View, arm: usize, height: f64, stream: &mut Stream) {
         let posterior = &self.arms[arm].posterior;
-        let tail = if posterior.range(view.setting.horizon).high <= height {
-            None
-        } else if let Some(tail) = posterior.tail_above(height).filter(|tail| tail.chance < MAX_CHANCE) {
-            Some((tail, Coin::new(tail.chance)))
-        } else {
-            return self.uncap(arm);
+        let tail = match posterior.chance_beyond(height, Side::Above, view.setting.horizon) {
+            Some(0.0) => None,
+            Some(chance) if chance < MAX_CHANCE => {
+                posterior.tail(height, Side::Above).zip(Some(Coin::new(chance)))
+            }
+            _ => return self.uncap(arm),
         };
-        self.alarms[arm] = tail.map_or(NEVER, |(_, coin)| self.decisions.saturating_add(coin.wait(stream)));
+        self.alarms[arm] = tail.map_or(NEVER, |(_, coin)| coin.next_head(self.decisions, stream));
         self.next_alarm = self.next_alarm.min(self.alarms[arm]);
         (self.arms[arm].cap, self.scores[arm]) = (Some(Cap { height, tail }), height);
     }
@@ -156,13 +145,38 @@ impl ThompsonRule {
                 && let Belief { posterior, cap: Some(Cap { tail: Some((tail, coin)), .. }), drawn_at } =
                     &mut self.arms[arm]
             {
-                *alarm = (self.decisions + 1).saturating_add(coin.wait(stream));
+                *alarm = coin.next_head(self.decisions + 1, stream);
                 if let Some(draw) = tail.propose(posterior, stream) {
                     (self.scores[arm], *drawn_at) = (draw, self.decisions);
                     self.uncovered.push(arm);
                 }
             }
             self.next_alarm = self.next_alarm.min(*alarm);
+        }
+    }
+
+    /// Drops a leash that no longer holds, and now and then tries for a new one.
+    #[inline]
+    fn mind_leash(&mut self, view: &View, stream: &mut Stream) {
+        let (basis, history) = (self.favourite, view.history);
+        let all_others_capped =
+            self.uncapped.len() == 1 + usize::from(basis.dear().is_some()) && view.setting.shortcuts;
+        self.leash
+            .take_if(|leash| !all_others_capped || !basis.lies_within(&history.means, leash.fence.means));
+        if self.leash.is_none() && all_others_capped && self.decisions.is_multiple_of(LEASH_PAUSE) {
+            basis.arms().for_each(|arm| self.scores[arm] = history.means[arm]);
+            let Some(margin) = Margin::of(&view.setting.lp, &self.scores, basis, &history.pulls) else {
+                return;
+            };
+            let course = Course::endless(Manner::Save, basis);
+            self.leash = Leash::new(
+                view,
+                course,
+                &margin,
+                self.decisions,
+                |arm, mean| posterior(view, arm, mean),
+                stream,
+            );
         }
     }
 
@@ -191,11 +205,18 @@ impl Rule for ThompsonRule {
         if self.decisions == self.next_survey {
             self.survey(view, stream);
         }
+        self.mind_leash(view, stream);
         if self.decisions >= self.next_alarm {
             self.sound_alarms(stream);
         }
         for &arm in &self.uncapped {
-            self.scores[arm] = self.arms[arm].posterior.draw(stream);
+            let posterior = &self.arms[arm].posterior;
+            self.scores[arm] = match &mut self.leash {
+                Some(leash) => {
+                    leash.draw(usize::from(arm != self.favourite.cheap()), posterior, self.decisions, stream)
+                }
+                None => posterior.draw(stream),
+            };
         }
         if self.may_be_infinite {
             if let Some(arm) = pick_infinite(&self.scores, stream) {
@@ -210,7 +231,7 @@ impl Rule for ThompsonRule {
             let cap = belief.cap.filter(|_| belief.drawn_at != self.decisions)?;
             belief.drawn_at = self.decisions;
             self.uncovered.push(arm);
-            std::iter::repeat_with(|| belief.posterior.draw(stream)).find(|&draw| draw <= cap.height)
+            Some(belief.posterior.draw_within(Interval { high: cap.height, ..Interval::EVERYTHING }, stream))
         };
         let basis = self.solver.choose_lazily(&view.setting.lp, &mut self.scores, stream, draw_below_cap);
         self.played = Some(basis);
@@ -218,33 +239,11 @@ impl Rule for ThompsonRule {
     }
 
     #[inline]
-    fn fence(&mut self, view: &View) -> Option<Fence> {
-        let (lp, basis) = (&view.setting.lp, self.favourite);
-        let repeats = self.next_alarm.min(self.next_survey).saturating_sub(self.decisions + 1);
-        if self.played != Some(basis) || self.uncapped.len() > basis.arms().count() || repeats < 2 {
-            return None;
-        }
-        self.cover();
-        let (course, means) = (Course { manner: Manner::Save, basis, repeats }, &view.history.means);
-        let draws = |arm, mean: f64| {
-            if mean.is_finite() { posterior(view, arm, mean).range(repeats) } else { Interval::point(mean) }
-        };
-        basis.arms().for_each(|arm| self.scores[arm] = means[arm]);
-        let mut radii = Margin::of(lp, &self.scores, basis, &view.history.pulls)?.radii();
-        for (arm, radius) in basis.arms().zip(&mut radii) {
-            let Interval { low, high } = draws(arm, means[arm]);
-            // The draws spread a little differently at the fence than here.
-            *radius = 0.8
-                * (radius.min(f64::MAX)
-                    - (means[arm] - low).max(basis.dear().map_or(0.0, |_| high - means[arm])));
-            (*radius > 0.0).then_some(())?;
-        }
-        let fence = Fence::around(view, course, radii);
-        let ranges = fence.scores(|arm, _, means| Interval {
-            low: draws(arm, means.low).low,
-            high: draws(arm, means.high).high,
-        });
-        lp.holds(&mut self.scores, basis, ranges).then_some(fence)
+    fn fence(&mut self, _: &View) -> Option<Fence> {
+        let leash = self.leash.as_ref().filter(|_| self.played == Some(self.favourite))?;
+        let repeats =
+            self.next_alarm.min(leash.next_alarm()).min(self.next_survey).saturating_sub(self.decisions + 1);
+        Some(Fence { course: Course { repeats, ..leash.fence.course }, ..leash.fence })
     }
 
     fn skip(&mut self, repeats: u64) {
@@ -252,6 +251,6 @@ impl Rule for ThompsonRule {
     }
 
     fn worthwhile_repeats(&self) -> u64 {
-        4
+        0
     }
 }

@@ -117,7 +117,7 @@ impl ThriftyRule {
             .for_each(|arm| self.scores[arm] = f64::NEG_INFINITY);
     }
 
-    /// The cheapest arm that has no finite score yet, and an arm of the lowest cost to save on.
+    /// The cheapest arm that has no finite score yet, and the best of the lowest cost to save on.
     fn untried(&mut self, view: &View, stream: &mut Stream) -> Option<(usize, usize)> {
         let first =
             self.has_untried.then(|| self.scores.iter().position(|&score| score == f64::INFINITY)).flatten();
@@ -127,7 +127,9 @@ impl ThriftyRule {
             (from..prices.arms()).take_while(move |&arm| prices.surplus(arm) == prices.surplus(from))
         };
         let arm = any_of(as_dear_as(first).filter(|&arm| self.scores[arm] == f64::INFINITY), stream)?;
-        Some((if view.affords(arm) { arm } else { any_of(as_dear_as(0), stream)? }, arm))
+        let best = as_dear_as(0).map(|arm| self.scores[arm]).reduce(f64::max)?;
+        let savers = as_dear_as(0).filter(|&arm| self.scores[arm] == best);
+        Some((if view.affords(arm) { arm } else { any_of(savers, stream)? }, arm))
     }
 
     /// While money piles up unspent, the affordable dear arm that may still beat `best`.

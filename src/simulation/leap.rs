@@ -4,16 +4,19 @@ use rand::RngExt;
 use rand_distr::Binomial;
 
 use super::run::Run;
-use crate::model::distribution::Distribution;
+use crate::model::distribution::{Distribution, Walk};
 use crate::model::lp::Basis;
-use crate::model::{Interval, SubGamma};
+use crate::model::{Interval, Side, SubGamma};
 use crate::policy::{Course, Fence, Manner, Plan, Rule, View};
 
-/// Fewer periods than this are quicker drawn singly.
-const SHORTEST_LEAP: u64 = 24;
+/// For a pair, fewer periods than this are quicker drawn singly.
+const SHORTEST_LEAP: u64 = 12;
 
-/// Single draws between two looks at whether a leap has become safe.
-const LONGEST_WALK: u64 = 96;
+/// A walk goes on for this many shortest leaps before it looks whether one has become safe.
+const WALK_OVER_LEAP: u64 = 3;
+
+/// Fewer of `spp`'s draws than this are quicker made singly.
+const FEW_DRAWS: u64 = 48;
 
 /// The most decisions between two tries at a fence, after many have failed.
 const LONGEST_PAUSE: u64 = 64;
@@ -23,28 +26,35 @@ pub(super) struct Wander {
     mean: f64,
     support: Interval,
     tails: Option<SubGamma>,
+    shortest_leap: u64,
 }
 
 impl Wander {
     pub fn of(reward: &dyn Distribution) -> Self {
-        Self { mean: reward.mean().to_f64(), support: reward.support(), tails: reward.tails() }
+        Self {
+            mean: reward.mean().to_f64(),
+            support: reward.support(),
+            tails: reward.tails(),
+            shortest_leap: reward.longest_quick_walk(),
+        }
     }
 
     /// How many more pulls surely keep the sample mean within `range`.
     #[inline]
     fn safe_pulls(&self, mean: f64, pulls: f64, range: Interval) -> f64 {
-        // `sign` points to the edge. A reward takes the sum towards it by as much as it lies beyond it.
-        let towards = |edge: f64, extreme: f64, sign: f64| {
+        // A reward takes the sum towards an edge by as much as it lies beyond it.
+        let towards = |side: Side| {
+            let (edge, sign) = (side.end_of(range), side.sign());
             if edge.is_infinite() {
                 return f64::INFINITY;
             }
             let distance = sign * (edge - mean) * pulls;
-            let at_worst = distance / (sign * (extreme - edge)).max(0.0);
+            let at_worst = distance / (sign * (side.end_of(self.support) - edge)).max(0.0);
             self.tails.map_or(at_worst, |tails| {
                 at_worst.max(tails.terms_within(distance, sign * (self.mean - edge)))
             })
         };
-        towards(range.low, self.support.low, -1.0).min(towards(range.high, self.support.high, 1.0))
+        towards(Side::Below).min(towards(Side::Above))
     }
 }
 
@@ -92,22 +102,30 @@ impl Run<'_> {
         patience.note(total >= rule.worthwhile_repeats());
     }
 
+    #[inline(always)]
+    fn shortest_leap(&self, basis: Basis) -> u64 {
+        basis.dear().map_or(self.stage.wanders[basis.cheap()].shortest_leap, |_| SHORTEST_LEAP)
+    }
+
     /// Gives the number of repeats played.
     #[inline(always)]
     fn play_within(&mut self, fence: &Fence) -> u64 {
-        let (basis, mut left) = (fence.course.basis, fence.course.repeats);
+        let (basis, mut left, mut has_leapt) = (fence.course.basis, fence.course.repeats, false);
         while left > 0
             && self.history.periods < self.setting.horizon
             && basis.lies_within(&self.history.means, fence.means)
         {
             let course = Course { repeats: left, ..fence.course };
-            let is_long = left >= SHORTEST_LEAP || (basis.dear().is_some() && course.manner != Manner::Spend);
+            let is_long = left >= self.shortest_leap(basis)
+                || (basis.dear().is_some() && course.manner != Manner::Spend);
             if is_long && let Some(repeats) = self.leap_once(course, fence.means) {
-                left -= repeats;
-                // The means of a pair may now be near an edge that a fresh fence would not have.
-                if basis.dear().is_some() && repeats > 1 {
-                    break;
-                }
+                (left, has_leapt) = (left - repeats, true);
+            } else if has_leapt
+                && basis.dear().is_some()
+                && self.next_stop - self.history.periods > SHORTEST_LEAP
+            {
+                // The means of a pair are near an edge that a fresh fence would not have.
+                break;
             } else {
                 left -= self.walk(course, fence.means);
             }
@@ -135,7 +153,7 @@ impl Run<'_> {
             Basis::Single(_) => safe[0],
         };
         let mut periods = (periods as u64).min(until_stop);
-        while periods >= SHORTEST_LEAP.min(until_stop) {
+        while periods >= self.shortest_leap(course.basis).min(until_stop) {
             let course = course.fitted(periods, &view);
             let pulls = course.most_pulls(&view);
             if pulls[0] as f64 <= safe[0] && pulls[1] as f64 <= safe[1] {
@@ -150,13 +168,19 @@ impl Run<'_> {
     /// Plays repeats one by one until a mean leaves `means`, or for a while, and gives their number.
     #[inline(always)]
     fn walk(&mut self, course: Course, means: [Interval; 2]) -> u64 {
-        let most = course.repeats.min(LONGEST_WALK).min(self.next_stop - self.history.periods);
+        let most = course
+            .repeats
+            .min(WALK_OVER_LEAP * self.shortest_leap(course.basis))
+            .min(self.next_stop - self.history.periods);
         let Basis::Single(arm) = course.basis else {
             return self.walk_pair(Course { repeats: most, ..course }, means);
         };
         let floor = means[0].low;
-        let (pulls, sum) =
-            self.rewards[arm].walk(floor, (self.history.means[arm] - floor) * self.history.pulls[arm], most);
+        let earlier = self.history.pulls[arm];
+        let (pulls, sum) = self.rewards[arm].walk(
+            earlier as i64 as u64,
+            Walk { floor, slack: (self.history.means[arm] - floor) * earlier, most },
+        );
         self.ledger.book(self.setting.prices.surplus(arm), pulls);
         self.observe(arm, pulls, sum);
         if course.manner == Manner::Block {
@@ -199,14 +223,14 @@ impl Run<'_> {
         while left > 0 {
             let safe =
                 ((self.ledger.balance() - self.ledger.lowest()) / i128::from(-spent)).min(left.into()) as u64;
-            if safe >= LONGEST_WALK {
+            if safe >= FEW_DRAWS {
                 let hits = self.stream.sample(Binomial::new(safe, share).expect("a share is from 0 to 1"));
                 self.ledger.book(saved, safe - hits);
                 self.ledger.book(spent, hits);
                 (left, dear_pulls) = (left - safe, dear_pulls + hits);
                 continue;
             }
-            for _ in 0..left.min(LONGEST_WALK) {
+            for _ in 0..left.min(FEW_DRAWS) {
                 let hit = self.stream.random::<f64>() < share;
                 self.ledger.book(if hit { spent } else { saved }, 1);
                 (left, dear_pulls) = (left - 1, dear_pulls + u64::from(hit));

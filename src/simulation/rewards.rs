@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use crate::model::distribution::{Distribution, sum_singly};
+use crate::model::distribution::{Distribution, Walk, sum_singly};
 use crate::model::{Instance, Stream};
 
 /// An arm's first rewards are drawn singly, so that every policy sees the same ones.
@@ -39,8 +39,12 @@ impl<'a> Rewards<'a> {
     }
 
     #[inline(always)]
-    pub fn walk(&mut self, floor: f64, slack: f64, most: u64) -> (u64, f64) {
-        self.distribution.walk(floor, slack, most, &mut self.stream)
+    pub fn walk(&mut self, earlier: u64, walk: Walk) -> (u64, f64) {
+        if earlier < PAIRED_PULLS {
+            walk.singly(self.distribution, &mut self.stream)
+        } else {
+            self.distribution.walk(walk, &mut self.stream)
+        }
     }
 
     /// The sum of the `pulls` rewards after the first `earlier`.

@@ -27,6 +27,8 @@ use super::{Family, Interval, Number, Stream, SubGamma};
 /// rand_distr's counts are right up to this size, and biased well above it.
 const MAX_COUNT: f64 = 1e12;
 
+const QUICK_WALK: u64 = 24;
+
 /// Constructors take parameters that the catalogue has checked.
 pub trait Distribution: Debug + Send + Sync {
     fn mean(&self) -> Number;
@@ -48,14 +50,34 @@ pub trait Distribution: Debug + Send + Sync {
         sum_singly(self, pulls, stream)
     }
 
-    /// Draws from 1 to `most` rewards, until their excess over `floor` has used up `slack`.
-    /// Gives their number and their sum.
-    fn walk(&self, floor: f64, mut slack: f64, most: u64, stream: &mut Stream) -> (u64, f64) {
+    /// The number of rewards drawn on the walk, and their sum.
+    fn walk(&self, walk: Walk, stream: &mut Stream) -> (u64, f64) {
+        walk.singly(self, stream)
+    }
+
+    /// Up to this many pulls, a walk is quicker than working out and making a leap.
+    fn longest_quick_walk(&self) -> u64 {
+        QUICK_WALK
+    }
+}
+
+/// From 1 to `most` rewards, until their excess over `floor` has used up `slack`.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    pub floor: f64,
+    pub slack: f64,
+    pub most: u64,
+}
+
+impl Walk {
+    #[inline]
+    pub fn singly<D: Distribution + ?Sized>(mut self, distribution: &D, stream: &mut Stream) -> (u64, f64) {
+        // A copy of the stream can stay in registers.
         let (mut pulls, mut sum, mut local) = (0, 0.0, stream.clone());
         loop {
-            let reward = self.draw(&mut local);
-            (pulls, sum, slack) = (pulls + 1, sum + reward, slack + (reward - floor));
-            if pulls >= most || slack <= 0.0 {
+            let reward = distribution.draw(&mut local);
+            (pulls, sum, self.slack) = (pulls + 1, sum + reward, self.slack + (reward - self.floor));
+            if pulls >= self.most || self.slack <= 0.0 {
                 *stream = local;
                 return (pulls, sum);
             }

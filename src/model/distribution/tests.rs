@@ -50,6 +50,23 @@ fn sums_have_the_textbook_mean_and_variance() {
 }
 
 #[test]
+fn coins_walk_a_word_at_a_time_as_they_do_singly() {
+    let stream = &mut Stream::seed_from_u64(1);
+    for (chance, floor, slack) in [("0.9", 0.89, 1.5), ("0.3", 0.32, 4.0), ("0.02", 0.015, 0.9)] {
+        let (coin, walk) = (Binomial::new(1, &number(chance)), Walk { floor, slack, most: 150 });
+        let [in_words, singly] = [true, false].map(|in_words| {
+            let walks = (0..40_000)
+                .map(|_| if in_words { coin.walk(walk, stream) } else { walk.singly(&coin, stream) });
+            walks.fold([0.0; 2], |[pulls, sum], walked| [pulls + walked.0 as f64, sum + walked.1])
+        });
+        assert!(
+            (0..2).all(|part| (in_words[part] / singly[part] - 1.0).abs() < 0.025),
+            "{in_words:?} {singly:?}"
+        );
+    }
+}
+
+#[test]
 fn sure_things_are_sure() {
     let stream = &mut Stream::seed_from_u64(1);
     for pulls in [1, 7, 100_000] {
