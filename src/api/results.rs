@@ -75,7 +75,7 @@ pub struct PolicyResults {
     pub overspent: f64,
     /// The lowest balance of any run, or 0 if none was negative.
     pub lowest_balance: f64,
-    /// How often the sample means point to a true optimum. None if every run left an arm unpulled.
+    /// How often the sample means point to a true optimum. None if every run left a possible one unpulled.
     pub found_optimum: Option<f64>,
     /// The mean pulls of each arm, as declared.
     pub pulls: Vec<f64>,

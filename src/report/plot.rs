@@ -39,8 +39,8 @@ pub fn curves<'a>(study: &Study<'a>, report: usize, Curve { metric, run, log_sca
     let which = match run {
         None => "mean over the runs".into(),
         Some(RunChoice::Number(run)) => format!("run {run}"),
-        Some(RunChoice::Median) => "each policy's median run".into(),
-        Some(RunChoice::Worst) => "each policy's worst run".into(),
+        Some(RunChoice::Median) => "median run".into(),
+        Some(RunChoice::Worst) => "worst run".into(),
     };
     let y_label =
         if run.is_some() { format!("{}, {which}", metric_heading(metric)) } else { metric_heading(metric) };

@@ -68,19 +68,23 @@ impl<'a> Gauge<'a> {
             Metric::Balance => setting.money(ledger.balance()),
             Metric::Overspent => f64::from(ledger.lowest() < 0),
             Metric::LowestBalance => setting.money(ledger.lowest()),
-            Metric::FoundOptimum if history.pulls.contains(&0.0) => return None,
-            Metric::FoundOptimum => self.found_optimum(&history.means),
+            Metric::FoundOptimum => self.found_optimum(history)?,
         })
     }
 
-    fn found_optimum(&self, means: &[f64]) -> f64 {
-        let (lp, truth) = (&self.setting.lp, &self.solution.bases);
-        let optimum = lp.solve(means, self.solution.basis());
-        if optimum.clearly_unique {
-            return f64::from(truth.contains(optimum.basis));
-        }
+    /// None while an unpulled arm could be optimal. One that is not, even at the top of its range, is no gap
+    /// in what the run knows.
+    fn found_optimum(&self, history: &History) -> Option<f64> {
+        let (lp, is_unpulled) = (&self.setting.lp, |arm: usize| history.pulls[arm] == 0.0);
+        let at_best = |arm: usize| {
+            if is_unpulled(arm) { self.setting.families[arm].support().high } else { history.means[arm] }
+        };
+        let means: Vec<f64> = (0..self.setting.arms())
+            .map(|arm| Some(at_best(arm)).filter(|mean| mean.is_finite()))
+            .collect::<Option<_>>()?;
         let mut found = Bases::default();
-        lp.ties(means, &optimum, &mut found);
-        found.shared_with(truth) as f64 / found.count() as f64
+        lp.ties(&means, &lp.solve(&means, self.solution.basis()), &mut found);
+        (!found.arms().iter().any(|&arm| is_unpulled(arm)))
+            .then(|| found.shared_with(&self.solution.bases) as f64 / found.count() as f64)
     }
 }

@@ -8,6 +8,7 @@ mod formatting;
 mod fuzz;
 mod golden;
 mod language;
+mod layers;
 mod library;
 mod limits;
 mod policies;

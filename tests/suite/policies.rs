@@ -49,7 +49,7 @@ fn a_horizon_may_cut_the_sampling_block_at_its_first_pull() {
                 f64::from(horizon)
             );
             assert!(policy["name"] == "spp" || policy["overspent"] == 0.0, "{policy}");
-            assert!(horizon > 3 || policy["found_optimum"].is_null(), "{policy}");
+            assert!(horizon > 1 || policy["found_optimum"].is_null(), "{policy}");
         }
     }
 }

@@ -1,4 +1,5 @@
 use rand::RngExt;
+use rand_distr::Gamma;
 
 use super::{Distribution, bounded_tails};
 use crate::model::{Family, Number, Stream, SubGamma};
@@ -7,14 +8,26 @@ use crate::model::{Family, Number, Stream, SubGamma};
 pub struct Beta {
     mean: Number,
     weight: f64,
-    sampler: rand_distr::Beta<f64>,
+    sampler: Sampler,
+}
+
+#[derive(Debug)]
+enum Sampler {
+    /// One gamma variable's share of the sum of two, which takes a third of the time.
+    Share(Gamma<f64>, Gamma<f64>),
+    /// With a shape below 1, both of those could round to 0.
+    Direct(rand_distr::Beta<f64>),
 }
 
 impl Beta {
     pub fn new(a: &Number, b: &Number) -> Self {
         let mean = a.plus(b).and_then(|weight| a.over(&weight)).expect("the shapes are positive and bounded");
         let (a, b) = (a.to_f64(), b.to_f64());
-        Self { mean, weight: a + b, sampler: rand_distr::Beta::new(a, b).expect("the shapes are positive") }
+        let sampler = match (Gamma::new(a, 1.0), Gamma::new(b, 1.0)) {
+            (Ok(first), Ok(second)) if a.min(b) >= 1.0 => Sampler::Share(first, second),
+            _ => Sampler::Direct(rand_distr::Beta::new(a, b).expect("the shapes are positive")),
+        };
+        Self { mean, weight: a + b, sampler }
     }
 }
 
@@ -34,6 +47,12 @@ impl Distribution for Beta {
 
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
-        stream.sample(self.sampler)
+        match &self.sampler {
+            Sampler::Share(a, b) => {
+                let part = stream.sample(a);
+                part / (part + stream.sample(b))
+            }
+            Sampler::Direct(beta) => stream.sample(beta),
+        }
     }
 }

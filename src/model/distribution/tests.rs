@@ -20,6 +20,7 @@ fn examples() -> Vec<(Arc<dyn Distribution>, f64, f64)> {
         (Arc::new(Exponential::new(number("3"))), 3.0, 9.0),
         (Arc::new(Uniform::new(&number("1"), &number("4"))), 2.5, 0.75),
         (Arc::new(Beta::new(&number("2"), &number("3"))), 0.4, 0.04),
+        (Arc::new(Beta::new(&number("0.5"), &number("0.5"))), 0.5, 0.125),
         (Arc::new(LogNormal { mu: 0.0, sigma: 0.5 }), lognormal_mean, libm::expm1(0.25) * libm::exp(0.25)),
         (
             Arc::new(Discrete::new(vec![(0.0, 0.5), (9.0, 0.0), (1.0, 0.25), (3.0, 0.25)], number("1"))),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::text::{grouped, significant};
 
 /// The powers of ten that are written out in full.
-const PLAIN: Range<i32> = -4..15;
+const PLAIN: Range<i32> = -6..15;
 /// Standard errors to either side of a mean in its 95% interval.
 const INTERVAL: f64 = 1.96;
 /// A margin below this part of its mean comes from rounding, not from chance.
@@ -86,8 +86,8 @@ mod tests {
 
     #[test]
     fn a_number_keeps_its_whole_digits() {
-        let values = [0.0, -0.0, 1.5, -4.62941, 999.96, 1234567.8, 0.00023, 2.9e-5, 1.23456e20];
-        let spelt = ["0", "0", "1.5", "-4.629", "1,000", "1,234,568", "0.00023", "2.9e-5", "1.235e20"];
+        let values = [0.0, -0.0, 1.5, -4.62941, 999.96, 1234567.8, 0.00023, 2.9e-8, 1.23456e20];
+        let spelt = ["0", "0", "1.5", "-4.629", "1,000", "1,234,568", "0.00023", "2.9e-8", "1.235e20"];
         assert_eq!(values.map(|value| rounded(value, 4)), spelt);
     }
 
@@ -99,7 +99,7 @@ mod tests {
         assert_eq!(spelt(45678.0, 630.0).unwrap(), "45,700 1,200");
         assert_eq!(spelt(1.0, 0.0509).unwrap(), "1.00 0.10");
         assert_eq!(spelt(-0.001, 1.0).unwrap(), "0.0 2.0");
-        assert_eq!(spelt(2.9123e-5, 1.6e-7).unwrap(), "2.912e-5 0.031e-5");
+        assert_eq!(spelt(2.9123e-8, 1.6e-10).unwrap(), "2.912e-8 0.031e-8");
         assert_eq!([spelt(5.0, 0.0), spelt(5.0, 1e-15), spelt(5.0, f64::NAN)], [None, None, None]);
     }
 
