@@ -119,6 +119,17 @@ impl About {
         }
         format!("{}{shown}{}", self.name, if shown.is_empty() { "" } else { ")" })
     }
+
+    /// Each way to write it, in backticks: "`normal(mean, sd = …)` or `normal(mean, variance = …)`".
+    pub fn forms(&self) -> String {
+        let form = |chosen: &Parameter| {
+            let shown = self.parameters.iter().filter(|other| !other.is_choice || other.name == chosen.name);
+            format!("`{}({})`", self.name, shown.map(Parameter::signature).collect::<Vec<_>>().join(", "))
+        };
+        let forms: Vec<String> =
+            self.parameters.iter().filter(|parameter| parameter.is_choice).map(form).collect();
+        if forms.is_empty() { format!("`{}`", self.signature()) } else { forms.join(" or ") }
+    }
 }
 
 #[cfg(test)]

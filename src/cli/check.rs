@@ -6,7 +6,7 @@ use super::arguments::{Check, CheckFormat};
 use super::loaded::{Loaded, load};
 use super::terminal::{complain, print, remark, show};
 use super::{Done, passed_if};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::experiment::open_diagnostics;
 use crate::interpret::Overrides;
 use crate::report::render::json_text;
@@ -48,17 +48,24 @@ pub fn check(arguments: &Check) -> Done {
 }
 
 fn as_json(diagnostic: &Diagnostic, source: &Source) -> Value {
-    let ((line, column), (end_line, end_column)) =
-        (source.position(diagnostic.span.start), source.position(diagnostic.span.end));
-    json!({
+    let fix = |(span, text): &(Span, String)| located(json!({ "text": text }), *span, source);
+    let json = json!({
         "file": source.name,
         "code": diagnostic.code.name(),
         "severity": diagnostic.severity(),
         "message": diagnostic.message,
         "help": diagnostic.help,
-        "line": line,
-        "column": column,
-        "end_line": end_line,
-        "end_column": end_column,
-    })
+        "fix": diagnostic.fix.as_ref().map(fix),
+    });
+    located(json, diagnostic.span, source)
+}
+
+fn located(mut object: Value, span: Span, source: &Source) -> Value {
+    let ((line, column), (end_line, end_column)) = (source.position(span.start), source.position(span.end));
+    for (key, place) in
+        [("line", line), ("column", column), ("end_line", end_line), ("end_column", end_column)]
+    {
+        object[key] = place.into();
+    }
+    object
 }

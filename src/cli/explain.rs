@@ -8,9 +8,7 @@ pub fn explain(name: Option<&str>) -> Done {
     let Some(name) = name else {
         return print(&Code::names().flat_map(|name| [name, "\n"]).collect::<String>());
     };
-    let ending = format!("::{}", name.to_lowercase());
-    let by_ending: Vec<Code> =
-        Code::ALL.iter().copied().filter(|code| code.name().ends_with(&ending)).collect();
+    let by_ending: Vec<Code> = Code::ending_in(name).collect();
     let Some(code) = Code::named(name).or(by_ending.first().copied().filter(|_| by_ending.len() == 1)) else {
         let near = by_ending.first().map(|code| code.name()).or_else(|| nearest(name, Code::names()));
         let help =

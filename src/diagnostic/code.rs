@@ -68,6 +68,14 @@ impl Code {
         Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name))
     }
 
+    /// The codes whose second part is `name`.
+    pub fn ending_in(name: &str) -> impl Iterator<Item = Self> {
+        let ends_so = move |code: &Self| {
+            code.name().rsplit("::").next().is_some_and(|end| end.eq_ignore_ascii_case(name))
+        };
+        Self::ALL.iter().copied().filter(ends_so)
+    }
+
     pub fn names() -> impl Iterator<Item = &'static str> + Clone {
         Self::ALL.iter().map(|code| code.name())
     }

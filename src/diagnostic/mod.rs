@@ -12,7 +12,9 @@ pub use render::Palette;
 pub use source::Source;
 pub use suggest::nearest;
 
-use crate::text::listed;
+use crate::text::{listed, shortened};
+
+const LONGEST_NAME: usize = 60;
 
 /// Bytes of a scenario's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,17 +64,21 @@ impl Diagnostic {
         word: &str,
         known: impl IntoIterator<Item = &'a str> + Clone,
     ) -> Self {
-        let unknown = |help| {
-            Self::new(code, span, format!("there is no {kind} named `{word}`"), help).labelled("not known")
-        };
-        match (nearest(word, known.clone()), listed(known.into_iter().map(|name| format!("`{name}`")), "or"))
-        {
-            (Some(near), _) => unknown(format!("did you mean `{near}`?")).replaced_by(spelt(near)),
-            (None, all) if all.is_empty() => {
+        let message = format!("there is no {kind} named `{}`", shortened(word, LONGEST_NAME));
+        let unknown = |help| Self::new(code, span, message, help).labelled("not known");
+        match nearest(word, known.clone()) {
+            Some(near) => unknown(format!("did you mean `{near}`?")).replaced_by(spelt(near)),
+            None if known.clone().into_iter().next().is_none() => {
                 unknown(format!("this scenario declares no {kind}: declare it, or remove this"))
             }
-            (None, all) => unknown(format!("use {all}")),
+            None => unknown(format!("use {}", choices(known))),
         }
+    }
+
+    pub fn foreign_comment(opener: Span) -> Self {
+        Self::new(Code::CommentSpelling, opener, "a comment starts with `#`", "write `#` in its place")
+            .labelled("starts no comment")
+            .replaced_by("#")
     }
 
     pub fn limit(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
@@ -89,7 +95,13 @@ impl Diagnostic {
     }
 
     pub fn replaced_by(self, text: impl Into<String>) -> Self {
-        Self { fix: Some((self.span, text.into())), ..self }
+        let span = self.span;
+        self.mended(span, text)
+    }
+
+    /// A fix that edits another place than the labelled one.
+    pub fn mended(self, span: Span, text: impl Into<String>) -> Self {
+        Self { fix: Some((span, text.into())), ..self }
     }
 
     pub fn is_error(&self) -> bool {
@@ -101,11 +113,19 @@ impl Diagnostic {
     }
 }
 
+/// "`a`, `b` or `c`". It takes no longer for a great many names than for a few.
+pub fn choices(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const SHOWN: usize = 15;
+    let mut names = names.into_iter().map(|name| format!("`{}`", shortened(name.as_ref(), LONGEST_NAME)));
+    let shown: Vec<String> = names.by_ref().take(SHOWN).collect();
+    listed(shown.into_iter().chain(names.next().map(|_| "another that is declared".into())), "or")
+}
+
 /// A name as a scenario must spell it: a word or a member of a family as it is, anything else in quotes.
 pub fn spelt(name: &str) -> String {
     let word =
         name.strip_suffix(']').and_then(|name| name.split_once('[')).map_or(name, |(family, _)| family);
     let is_plain = word.starts_with(|c: char| !c.is_numeric())
-        && word.chars().all(|c| c.is_alphanumeric() || c == '_' || c == ':');
+        && word.split("::").flat_map(str::chars).all(|c| c.is_alphanumeric() || c == '_');
     if is_plain { name.into() } else { format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")) }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::scope::{Checked, Reported, Roll, Scope, repeated};
+use super::scope::{Checked, Member, Reported, Roll, Scope, repeated};
 use super::{Logs, PricedArm};
 use crate::catalogue::{DISTRIBUTIONS, Domain, Given, Group, LOG_COLUMNS};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -20,6 +20,13 @@ pub const WORK_PER_MEMBER: usize = 10;
 /// A name is copied for each member of its family and each case.
 const BYTES_PER_STEP: usize = 16;
 
+/// How many of a `kind` a case has so far, and may have.
+pub struct Quota {
+    pub used: usize,
+    pub limit: usize,
+    pub kind: &'static str,
+}
+
 pub struct DeclaredArm {
     pub priced: PricedArm,
     pub name_span: Span,
@@ -32,18 +39,20 @@ impl<'a> Scope<'a> {
     pub fn each_member(
         &mut self,
         family: Option<&'a Loop>,
-        (room, kind, limit): (usize, &str, usize),
+        Quota { used, limit, kind }: Quota,
         span: Span,
         mut member: impl FnMut(&mut Self, &str) -> Checked<()>,
     ) -> Checked<()> {
         self.read_varying = false;
         let values = family.map(|family| self.list(&family.values)).transpose()?;
-        if values.as_ref().map_or(1, |values| values.len()) > room {
+        if values.as_ref().map_or(1, |values| values.len()) > limit - used {
             return self.fail(too_many(kind, limit, family.map_or(span, |family| family.values.span)));
         }
         let (Some(family), Some(values)) = (family, values) else { return member(self, "") };
         let variable = &family.variable;
-        if let Some(binding) = self.bindings.get(variable.text.as_str()) {
+        if let Some(binding) =
+            self.bindings.get(variable.text.as_str()).filter(|binding| binding.value.is_ok())
+        {
             let clash = repeated(
                 &format!("`{}`", variable.text),
                 variable.span,
@@ -53,7 +62,7 @@ impl<'a> Scope<'a> {
             return self.fail(clash);
         }
         let outcome = values.iter().try_for_each(|value| {
-            self.member = Some((&variable.text, value.clone(), false));
+            self.member = Some(Member { name: &variable.text, value: value.clone(), is_read: false });
             member(self, &format!("[{value}]"))
         });
         self.member = None;
@@ -76,7 +85,7 @@ impl<'a> Scope<'a> {
         );
         self.fail(
             Diagnostic::new(Code::Inexact, expression.span, format!("{what} is not an exact number"), help)
-                .labelled("has no end of decimals")
+                .labelled("its decimals never end")
                 .replaced_by(rounded),
         )
     }
@@ -120,6 +129,7 @@ impl<'a> Scope<'a> {
             }
         }
         let members = arms.iter().map(|arm| arm.priced.arm.name.clone()).collect();
+        self.arm_places.clear();
         self.arms = Roll { members, is_complete: outcome.is_ok() && !arms.is_empty() };
         if self.arms.is_complete { Ok(arms) } else { Err(Reported) }
     }
@@ -128,7 +138,7 @@ impl<'a> Scope<'a> {
         let name_span = arm.name.span;
         self.each_member(
             arm.family.as_ref(),
-            (MAX_ARMS - arms.len(), "arms", MAX_ARMS),
+            Quota { used: arms.len(), limit: MAX_ARMS, kind: "arms" },
             name_span,
             |scope, ending| {
                 scope.spend_on_member(&arm.name.text, name_span)?;
@@ -155,21 +165,31 @@ impl<'a> Scope<'a> {
             .callee()
             .filter(|callee| !(callee.arguments.is_empty() && self.bindings.contains_key(callee.name)))
         else {
-            let value = shortened(self.spelling(reward.span), 30);
-            let help = match &reward.kind {
-                ExpressionKind::Apply(_, parts) if parts.iter().any(|part| matches!(part.kind, ExpressionKind::Call(_))) => {
-                    "a distribution cannot be scaled or shifted: change its arguments, or use `discrete([0, 5], [0.7, 0.3])`".into()
-                }
-                _ => format!("write `constant({value})` for a sure reward, or `bernoulli({value})` for a chance of 1"),
-            };
-            return self.fail(
-                Diagnostic::new(Code::WrongKind, reward.span, "a reward is a distribution", help)
-                    .labelled("not a distribution"),
-            );
+            return self.no_distribution(reward);
         };
         let entry = self.built_in(DISTRIBUTIONS, Group::Distribution, callee)?;
         let supplied = self.supplied(callee, &entry.about)?;
         (entry.meaning)(&supplied.arguments).map_err(|complaint| self.report(supplied.blame(complaint)))
+    }
+
+    fn no_distribution<T>(&mut self, reward: &Expression) -> Checked<T> {
+        let value = shortened(self.spelling(reward.span), 30);
+        let distribution = |part: &Expression| Group::Distribution.member(part.callee()?.name);
+        let help = match &reward.kind {
+            // A `let` that holds a distribution has an error of its own.
+            ExpressionKind::Name(name) if self.bindings[name.as_str()].value.is_err() => return Err(Reported),
+            ExpressionKind::Index(parts) if let Some(about) = distribution(&parts[0]) => {
+                format!("arguments go in round brackets: {}", about.forms())
+            }
+            ExpressionKind::Apply(_, parts) if parts.iter().any(|part| distribution(part).is_some()) => {
+                "a distribution cannot be scaled or shifted: change its arguments, or list the rewards and their chances, as in `discrete([0, 5], [0.7, 0.3])`".into()
+            }
+            ExpressionKind::List(_) => "give the values with their chances, as in `discrete([0, 5], [0.7, 0.3])`".into(),
+            _ => format!("write `constant({value})` for a sure reward, or `bernoulli({value})` for a reward of 1 with this chance"),
+        };
+        let diagnostic =
+            Diagnostic::new(Code::WrongKind, reward.span, "a reward must be a distribution", help);
+        self.fail(diagnostic.labelled("not a distribution"))
     }
 
     fn logged_arms(

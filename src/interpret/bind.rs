@@ -1,11 +1,11 @@
 //! Matches a call's arguments to its parameters.
 
-use super::evaluate::misplaced;
+use super::lookup::misplaced;
 use super::scope::{Checked, Scope};
-use crate::catalogue::{self, About, Entry, Group, Need, Parameter};
+use crate::catalogue::{self, About, Entry, Group, Kind, Need, Parameter};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::{Argument, Callee, Expression};
-use crate::text::{counted, listed};
+use crate::syntax::{self, Argument, Callee, Expression};
+use crate::text::{counted, listed, shortened};
 
 /// What other tools and papers call our built-ins and parameters.
 const OTHER_NAMES: [(&str, &[&str]); 12] = [
@@ -47,6 +47,22 @@ fn unknown(
         }
         None => unknown,
     }
+}
+
+/// `value` has no name, and the first free parameter, at `place`, needs one.
+fn unnamed(about: &About, place: usize, value: &str, span: Span) -> Diagnostic {
+    let (free, value) = (&about.parameters[place..], shortened(value, 40));
+    let takes_word = |parameter: &&Parameter| matches!(parameter.kind, Kind::Word(words) | Kind::Run(words) if words.contains(&value.as_str()));
+    let named = |parameter: &Parameter| format!("`{} = {value}`", parameter.name);
+    let help = match free.iter().find(takes_word) {
+        Some(parameter) => format!("write {}", named(parameter)),
+        None if free[0].is_choice => {
+            format!("write {}", listed(free.iter().filter(|other| other.is_choice).map(named), "or"))
+        }
+        None => format!("name each argument: {}", about.forms()),
+    };
+    let message = format!("`{}` needs this argument by name, as it could mean different things", about.name);
+    Diagnostic::new(Code::UnnamedArgument, span, message, help).labelled("has no name")
 }
 
 impl Scope<'_> {
@@ -111,31 +127,17 @@ impl Scope<'_> {
                 |other: usize| other == place || (parameters[other].is_choice && parameters[place].is_choice);
             (!takes_many(place)).then(|| placed.iter().find(|(other, _)| blocks(*other)))?
         };
-        let form = || format!("write `{}`", about.signature());
+        let form = || format!("write {}", about.forms());
         let Some(name) = &argument.parameter else {
             let span = argument.value.span;
             return match (0..parameters.len()).find(|&place| holder(place).is_none()) {
                 Some(place) if !parameters[place].must_be_named => Ok(place),
-                Some(place) => {
-                    let (value, first) = (self.spelling(span), &parameters[place]);
-                    let options = parameters[place..]
-                        .iter()
-                        .filter(|other| other.name == first.name || (first.is_choice && other.is_choice));
-                    let help = format!(
-                        "write {}",
-                        listed(options.map(|option| format!("`{} = {value}`", option.name)), "or")
-                    );
-                    let message = format!(
-                        "`{}` needs this argument by name, as it could mean different things",
-                        about.name
-                    );
-                    Err(Diagnostic::new(Code::UnnamedArgument, span, message, help)
-                        .labelled("which one?")
-                        .into())
-                }
+                Some(place) => Err(unnamed(about, place, self.spelling(span), span).into()),
                 None => {
-                    let message =
-                        format!("`{}` takes {}", about.name, counted(placed.len() as u64, "argument"));
+                    let message = match placed.len() as u64 {
+                        0 => format!("`{}` takes no arguments", about.name),
+                        most => format!("`{}` takes only {}", about.name, counted(most, "argument")),
+                    };
                     Err(Diagnostic::new(Code::ExtraArgument, span, message, form())
                         .labelled("one too many")
                         .into())
@@ -151,7 +153,7 @@ impl Scope<'_> {
                 "argument",
                 parameters.iter().map(|parameter| parameter.name),
             );
-            let message = format!("`{}` has no argument `{}`", about.name, name.text);
+            let message = format!("`{}` has no argument `{}`", about.name, shortened(&name.text, 40));
             return Err(Diagnostic {
                 message,
                 help: if unknown.fix.is_some() { unknown.help } else { form() },
@@ -180,14 +182,7 @@ impl Scope<'_> {
             text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit() || byte == b',')
         };
         let span = joined.into_iter().find(|&span| is_number(self.spelling(span)))?;
-        let (whole, decimals) = self.spelling(span).split_once(',')?;
-        let (message, mark) = match decimals.len() == 3 && whole != "0" {
-            true => ("a comma cannot group thousands", '_'),
-            false => ("decimals take a point, not a comma", '.'),
-        };
-        let fixed = format!("{whole}{mark}{decimals}");
-        let diagnostic = Diagnostic::new(Code::NumberSpelling, span, message, format!("write `{fixed}`"));
-        Some(diagnostic.labelled("read as two arguments").replaced_by(fixed))
+        Some(syntax::comma_in_number(span, self.spelling(span)).labelled("read as two arguments"))
     }
 
     fn check_missing(
@@ -215,8 +210,8 @@ impl Scope<'_> {
         let names = alternatives
             .map(|options| listed(options.iter().map(|option| format!("`{}`", option.name)), "or"));
         let (message, help) = (
-            format!("`{}` needs {}", about.name, listed(names, "and")),
-            format!("write `{}`", about.signature()),
+            format!("`{}` needs a value for {}", about.name, listed(names, "and")),
+            format!("write {}", about.forms()),
         );
         self.fail(Diagnostic::new(Code::MissingArgument, callee.span, message, help).labelled("incomplete"))
     }

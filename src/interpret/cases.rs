@@ -39,10 +39,10 @@ pub fn expand<'a>(
             scope
                 .foresee((scope.work() - work_before) * (variables.cases - 1), scope.bindings[sweep].span)?;
         }
-        if scope.is_exhausted() {
+        if scope.is_exhausted() || scope.is_repeating_itself() {
             return Err(Reported);
         }
-        variables.enter(case, scope);
+        variables.enter(case, scope)?;
         expansion.case(scope)
     }));
     expansion.budgets.report(scope);
@@ -138,7 +138,7 @@ impl<'a> Expansion<'a, '_> {
         let located = located?;
         let prices = &located.instance.prices;
         Ok(Case {
-            parameters: scope.case_values().into_iter().map(|(_, value)| value.clone()).collect(),
+            parameters: scope.case_values().map(|(_, value)| value.clone()).collect(),
             cost_spreads: (0..prices.arms())
                 .map(|arm| located.arms[prices.declared(arm)].priced.cost_spread)
                 .collect(),

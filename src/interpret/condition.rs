@@ -9,6 +9,9 @@ use crate::model::Number;
 use crate::simulation::Metric;
 use crate::syntax::{Callee, Condition, Relation};
 
+const SELDOM_EXACT: &str =
+    "a simulated or rounded number is seldom exact: compare with `A ~= B within TOLERANCE`";
+
 /// A result that a condition asks for. Arms are numbered as declared.
 #[derive(Clone, Copy)]
 pub enum Measure {
@@ -94,19 +97,22 @@ impl Expectation {
     pub fn failure(&self, measure: &mut dyn FnMut(Measure) -> Option<Number>) -> Option<Diagnostic> {
         let [left, right] = self.sides.each_ref().map(|(term, _)| resolve(term, measure));
         let both = left.as_ref().zip(right.as_ref());
+        let is_exact = both.is_some_and(|(left, right)| left.exact().and(right.exact()).is_some());
         let mut help = "if the result is right, change the condition".to_string();
         let holds = match &self.relation {
             Relation::Order(allowed) => both.and_then(|(left, right)| left.partial_cmp(right)).map(|order| {
-                if *allowed == [false, true, false] && both.is_some_and(|(left, right)| left.exact().and(right.exact()).is_none()) {
-                    help = "a simulated or rounded number is seldom exact: compare with `A ~= B within TOLERANCE`".into();
+                if *allowed == [false, true, false] && !is_exact {
+                    help = SELDOM_EXACT.into();
                 }
                 allowed[(order as i8 + 1) as usize]
             }),
-            Relation::Within(tolerance) => resolve(tolerance, measure).zip(both).and_then(|(tolerance, (left, right))| {
-                let gap = left.minus(right).ok()?.abs();
-                help = format!("they differ by {gap}, and the tolerance is {tolerance}; {help}");
-                Some(gap <= tolerance)
-            }),
+            Relation::Within(tolerance) => {
+                let gap = both.and_then(|(left, right)| Some(left.minus(right).ok()?.abs()));
+                resolve(tolerance, measure).zip(gap).map(|(tolerance, gap)| {
+                    help = format!("they differ by {gap}, and the tolerance is {tolerance}; {help}");
+                    gap <= tolerance
+                })
+            }
         };
         if holds.is_none() {
             help = "ask for a value that exists: the solution report says why a bound or a block does not"

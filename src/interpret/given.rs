@@ -3,12 +3,12 @@
 use super::evaluate::Place;
 use super::scope::{Checked, Reported, Scope, every};
 use crate::catalogue::{self, About, Arguments, Complaint, Domain, Given, Kind, METRICS, Need, Parameter};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, choices};
 use crate::log::CostColumn;
 use crate::model::Number;
 use crate::simulation::MAX_RUNS;
-use crate::syntax::{Callee, Expression, ExpressionKind};
-use crate::text::{grouped, listed};
+use crate::syntax::{Argument, Callee, Expression, ExpressionKind};
+use crate::text::{grouped, shortened};
 
 /// A formula's operations, each of which has a slot for every arm in a batch.
 const MAX_FORMULA_SIZE: usize = 2_000;
@@ -34,6 +34,9 @@ impl Supplied {
 impl Scope<'_> {
     pub fn supplied(&mut self, callee: Callee, about: &'static About) -> Checked<Supplied> {
         let bound = self.bind(callee, about);
+        if let Some(swapped) = self.swapped(callee, about) {
+            return self.fail(swapped);
+        }
         let given = every(
             bound
                 .arguments
@@ -58,6 +61,26 @@ impl Scope<'_> {
         Ok(Supplied { arguments: Arguments(given), spans, call: callee.span })
     }
 
+    /// `binomial(0.5, 10)` is one mistake, though both its numbers are out of range.
+    fn swapped(&self, callee: Callee, about: &About) -> Option<Diagnostic> {
+        let ([first, second], [one, other]) = (about.parameters, callee.arguments) else { return None };
+        let fits = |parameter: &Parameter, argument: &Argument| match (parameter.kind, &argument.value.kind) {
+            (Kind::Number(domain), ExpressionKind::Number(number)) if argument.parameter.is_none() => {
+                Some(domain.unmet_by(number).is_none())
+            }
+            _ => None,
+        };
+        if fits(first, one)? || !fits(first, other)? || !fits(second, one)? {
+            return None;
+        }
+        let fixed = format!("{}, {}", self.spelling(other.value.span), self.spelling(one.value.span));
+        let message = format!("`{}` takes `{}` first, and then `{}`", about.name, first.name, second.name);
+        let help = format!("write `{}({})`", about.name, shortened(&fixed, 60));
+        let diagnostic =
+            Diagnostic::new(Code::OutOfRange, one.value.span.to(other.value.span), message, help);
+        Some(diagnostic.labelled("in the wrong order").replaced_by(fixed))
+    }
+
     fn given(&mut self, parameter: &Parameter, value: &Expression) -> Checked<Given> {
         let word = if let ExpressionKind::Name(word) = &value.kind {
             word.as_str()
@@ -69,6 +92,7 @@ impl Scope<'_> {
         };
         let metric = || catalogue::find(METRICS, word).map(|metric| Given::Metric(metric.meaning));
         let (found, kind, known): (_, _, Vec<&str>) = match parameter.kind {
+            Kind::SweptName if self.spend(self.swept.len(), value.span).is_err() => return Err(Reported),
             Kind::Number(domain) => return self.bounded_number(domain, parameter, value),
             Kind::List(domain) => {
                 let (list, what) = (self.list(value)?, format!("each of `{}`", parameter.name));
@@ -101,12 +125,10 @@ impl Scope<'_> {
         found.ok_or_else(|| {
             let mut unknown =
                 Diagnostic::unknown(Code::UnknownName, value.span, kind, word, known.iter().copied());
-            let endings = known
-                .iter()
-                .filter(|name| name.ends_with(&format!("_{word}")))
-                .map(|name| format!("`{name}`"));
+            let ends_so = |name: &&&str| name.strip_suffix(word).is_some_and(|head| head.ends_with('_'));
+            let endings = known.iter().filter(ends_so);
             if unknown.fix.is_none() && endings.clone().next().is_some() {
-                unknown.help = format!("did you mean {}?", listed(endings, "or"));
+                unknown.help = format!("did you mean {}?", choices(endings));
             } else if known.is_empty() {
                 unknown.help = "declare one, as in `sweep b in 3..9`, and use it, as in `budget b`".into();
             }
@@ -160,33 +182,5 @@ impl Scope<'_> {
                     .labelled("not a heading"),
             )
         })
-    }
-
-    /// The name of an arm or a policy, such as `basic`, `"gpt-4o"` or `ad[3]`.
-    pub fn label(&mut self, value: &Expression) -> Checked<String> {
-        match &value.kind {
-            ExpressionKind::Name(name) => Ok(name.clone()),
-            ExpressionKind::Index(parts) if let ExpressionKind::Name(family) = &parts[0].kind => {
-                Ok(format!("{family}[{}]", self.number(&parts[1])?))
-            }
-            _ => Ok(self.spelling(value.span).into()),
-        }
-    }
-
-    /// Its place among the arms as declared.
-    fn arm_named(&mut self, value: &Expression) -> Checked<usize> {
-        let name = self.label(value)?;
-        self.spend(self.arms.members.len() / 32, value.span)?;
-        match self.arms.members.iter().position(|arm| *arm == name) {
-            Some(place) => Ok(place),
-            None if !self.arms.is_complete => Err(Reported),
-            None => self.fail(Diagnostic::unknown(
-                Code::UnknownName,
-                value.span,
-                "arm",
-                &name,
-                self.arms.members.iter().map(String::as_str),
-            )),
-        }
     }
 }

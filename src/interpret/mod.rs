@@ -1,14 +1,20 @@
 //! From the tree to a checked scenario, with every diagnostic. It does not know how results look.
 
+mod arithmetic;
 mod arms;
 mod bind;
 mod cases;
 mod condition;
+mod domain;
 mod evaluate;
+#[cfg(test)]
+mod fuzz;
 mod given;
 mod instance;
+mod lookup;
 mod outline;
 mod policies;
+mod reference;
 mod report_path;
 mod reports;
 mod scenario;

@@ -41,7 +41,7 @@ impl<'a> Outline<'a> {
             let first: &Statement = singles.entry(keyword).or_insert(statement);
             let is_sound = |statement: &Statement| !matches!(statement.kind, StatementKind::Broken(..));
             if first.span != statement.span && is_sound(first) && is_sound(statement) {
-                let help = if keyword == Keyword::Title {
+                let help = if matches!(keyword, Keyword::Title | Keyword::Checkpoints) {
                     "keep one"
                 } else {
                     "keep one; to try several values, use `sweep`"
@@ -51,7 +51,7 @@ impl<'a> Outline<'a> {
         }
         let outline = Self {
             singles,
-            variables: of(&[Keyword::Let, Keyword::Sweep]),
+            variables: statements.iter().filter(|statement| may_be_variable(&statement.kind)).collect(),
             arms: of(&[Keyword::Arm, Keyword::Arms]),
             policies: of(&[Keyword::Policy]),
             reports: of(&[Keyword::Report]),
@@ -61,8 +61,14 @@ impl<'a> Outline<'a> {
                 .filter_map(|statement| expected_error(statement, scope))
                 .collect(),
         };
-        // A line that could not be read at all may be the one that is missing.
-        if statements.iter().all(|statement| statement.kind.keyword().is_some()) {
+        // What is missing may be a line that could not be read at all, or one that an open bracket took in.
+        let may_hide = |statement: &Statement| match statement.kind {
+            StatementKind::Broken(keyword, _) => {
+                keyword.is_none() || scope.spelling(statement.span).contains(['\n', ';'])
+            }
+            _ => false,
+        };
+        if !statements.iter().any(may_hide) {
             outline.report_missing(statements.first().map_or_else(Span::default, |first| first.span), scope);
         }
         outline
@@ -116,13 +122,20 @@ impl<'a> Outline<'a> {
     }
 }
 
+fn may_be_variable(kind: &StatementKind) -> bool {
+    kind.keyword().is_none_or(|keyword| matches!(keyword, Keyword::Let | Keyword::Sweep))
+}
+
 fn expected_error(statement: &Statement, scope: &mut Scope) -> Option<(Code, Span)> {
     let StatementKind::ExpectError(name) = &statement.kind else { return None };
     let code = Code::named(&name.text);
     if code.is_none() {
         let mut unknown =
             Diagnostic::unknown(Code::UnknownName, name.span, "error code", &name.text, Code::names());
-        if unknown.fix.is_none() {
+        if let Some(code) = Code::ending_in(&name.text).next() {
+            unknown.help = format!("a code has two parts: did you mean `{}`?", code.name());
+            unknown = unknown.replaced_by(code.name());
+        } else if unknown.fix.is_none() {
             unknown.help =
                 "copy the code from the first line of the error; `banditsim explain` lists them all".into();
         }

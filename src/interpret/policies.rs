@@ -1,18 +1,19 @@
-//! `policy` statements, and the names that refer to them.
+//! `policy` statements.
 
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 
 use super::Policy;
+use super::arms::Quota;
 use super::given::Supplied;
 use super::instance::Located;
 use super::scope::{Checked, Reported, Roll, Scope, repeated};
 use crate::catalogue::{self, Given, Group, POLICIES, PolicyContext};
-use crate::diagnostic::{Code, Diagnostic, Span, spelt};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::policy::{Habits, Schedule};
 use crate::simulation::Player;
-use crate::syntax::{self, Callee, Expression, ExpressionKind, PolicyStatement, Statement, StatementKind};
+use crate::syntax::{self, Callee, PolicyStatement, Statement, StatementKind};
 use crate::text::{grouped, listed};
 
 const MAX_POLICIES: usize = 1_000;
@@ -32,14 +33,14 @@ fn suitable(suits: fn(Habits) -> bool) -> String {
 }
 
 pub struct Declared {
-    label: String,
+    pub label: String,
     template: String,
-    kind: &'static str,
+    pub kind: &'static str,
     /// The call with every default filled in.
-    identity: String,
+    pub identity: String,
     /// Its name if it has one, else its call.
     label_span: Span,
-    is_named: bool,
+    pub is_named: bool,
     fault_span: Span,
     /// None for an `oracle` whose instance is broken.
     player: Option<Arc<dyn Player>>,
@@ -79,7 +80,10 @@ impl<'a> Scope<'a> {
         let (mut members, mut is_complete) = (Vec::new(), true);
         for statement in statements {
             let was_full = members.len() == MAX_POLICIES;
-            is_complete &= matches!(&statement.kind, StatementKind::Policy(policy) if self.policy(policy, &context, &mut members).is_ok());
+            is_complete &= match &statement.kind {
+                StatementKind::Policy(policy) => self.policy(policy, &context, &mut members).is_ok(),
+                _ => false,
+            };
             if was_full {
                 break;
             }
@@ -115,24 +119,29 @@ impl<'a> Scope<'a> {
         context: &PolicyContext,
         members: &mut Vec<Declared>,
     ) -> Checked<()> {
-        let room = (MAX_POLICIES - members.len(), "policies", MAX_POLICIES);
-        self.each_member(policy.family.as_ref(), room, policy.call.span, |scope, ending| {
+        let quota = Quota { used: members.len(), limit: MAX_POLICIES, kind: "policies" };
+        self.each_member(policy.family.as_ref(), quota, policy.call.span, |scope, ending| {
             let mut declared = scope.policy_call(policy.call.callee(), context)?;
             if let Some(name) = &policy.name {
                 (declared.label, declared.label_span, declared.is_named) =
                     ([&name.text, ending].concat(), name.span, true);
             }
-            declared.template = match scope.read_varying && !declared.is_named {
-                true => [scope.spelling(policy.call.span), ending].concat(),
-                false => declared.label.clone(),
-            };
+            declared.template =
+                match scope.read_varying && !declared.is_named && !policy.call.arguments.is_empty() {
+                    true => {
+                        let (text, span) = (scope.text, policy.call.span);
+                        scope.templates.entry(span).or_insert_with(|| syntax::one_line(text, span)).clone()
+                            + ending
+                    }
+                    false => declared.label.clone(),
+                };
             scope.spend_on_member(&declared.template, policy.call.span)?;
             members.push(declared);
             Ok(())
         })
     }
 
-    fn policy_call(&mut self, callee: Callee, context: &PolicyContext) -> Checked<Declared> {
+    pub fn policy_call(&mut self, callee: Callee, context: &PolicyContext) -> Checked<Declared> {
         let entry = self.built_in(POLICIES, Group::Policy, callee)?;
         let (kind, supplied) = (entry.about.name, self.supplied(callee, &entry.about)?);
         if entry.about.parameters.iter().any(|parameter| parameter.name == "schedule") {
@@ -216,78 +225,5 @@ impl<'a> Scope<'a> {
                     .labelled("plays this block"),
             );
         }
-    }
-
-    /// The place of the policy that a name, a call or a kind refers to.
-    pub fn policy_named(&mut self, value: &Expression) -> Checked<usize> {
-        self.spend(self.policies.members.len() / 16, value.span)?;
-        let (name, identity) = match &value.kind {
-            ExpressionKind::Call(call) => {
-                let Declared { label, identity, .. } =
-                    self.policy_call(call.callee(), &PolicyContext { horizon: 1, instance: None })?;
-                (label, Some(identity))
-            }
-            _ => (self.label(value)?, None),
-        };
-        let policies = &self.policies.members;
-        let is_twin = |policy: &Declared| Some(&policy.identity) == identity.as_ref();
-        if let Some(place) = policies
-            .iter()
-            .position(|policy| policy.label == name)
-            .or_else(|| policies.iter().position(is_twin))
-        {
-            return Ok(place);
-        }
-        let of_kind: Vec<usize> = (0..policies.len())
-            .filter(|&place| identity.is_none() && policies[place].kind.eq_ignore_ascii_case(&name))
-            .collect();
-        let reference =
-            |policy: &Declared| if policy.is_named { spelt(&policy.label) } else { policy.label.clone() };
-        let diagnostic = match of_kind[..] {
-            [only] => return Ok(only),
-            _ if !self.policies.is_complete => return Err(Reported),
-            [] => {
-                let mut unknown = Diagnostic::unknown(
-                    Code::UnknownName,
-                    value.span,
-                    "policy",
-                    &name,
-                    policies.iter().map(|policy| policy.label.as_str()),
-                );
-                unknown.fix = unknown.fix.filter(|(_, near)| !near.contains('('));
-                if identity.is_some() || catalogue::find(POLICIES, &name).is_some() {
-                    unknown.message = format!("this scenario does not run `{name}`");
-                    let declared: String = policies
-                        .iter()
-                        .take(1)
-                        .map(|_| {
-                            format!(
-                                ", or use {}",
-                                listed(
-                                    policies.iter().map(|policy| format!("`{}`", reference(policy))),
-                                    "or"
-                                )
-                            )
-                        })
-                        .collect();
-                    (unknown.help, unknown.fix) = (format!("add the line `policy {name}`{declared}"), None);
-                }
-                unknown
-            }
-            _ => {
-                let help = format!(
-                    "say which: {}",
-                    listed(of_kind.iter().map(|&place| format!("`{}`", reference(&policies[place]))), "or")
-                );
-                Diagnostic::new(
-                    Code::AmbiguousName,
-                    value.span,
-                    format!("{} policies are `{name}`", of_kind.len()),
-                    help,
-                )
-                .labelled("which one?")
-            }
-        };
-        self.fail(diagnostic)
     }
 }

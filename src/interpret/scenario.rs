@@ -9,6 +9,7 @@ use crate::diagnostic::Span;
 use crate::log::CostSpread;
 use crate::model::{Instance, Number};
 use crate::simulation::Player;
+use crate::text::shortened;
 
 pub struct Scenario {
     pub title: Option<String>,
@@ -73,6 +74,8 @@ pub fn describe<'a>(values: impl IntoIterator<Item = (impl AsRef<str>, &'a Numbe
 }
 
 pub fn when<'a>(values: impl IntoIterator<Item = (impl AsRef<str>, &'a Number)>) -> String {
-    let values = describe(values);
+    const SHOWN: usize = 8;
+    let values =
+        describe(values.into_iter().take(SHOWN).map(|(name, value)| (shortened(name.as_ref(), 40), value)));
     if values.is_empty() { values } else { format!(" (when {values})") }
 }

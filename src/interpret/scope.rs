@@ -9,10 +9,12 @@ use super::scenario::when;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::Number;
 use crate::syntax::{MAX_DIAGNOSTICS, too_many_errors};
-use crate::text::grouped;
+use crate::text::{grouped, shortened};
 
 /// What a file may expand to in all, in steps of about the time of one addition.
 const MAX_WORK: usize = 8_000_000;
+
+const MAX_REPEATS: usize = 10_000;
 
 /// Proof that a diagnostic has been recorded, here or for something that this depends on.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +37,13 @@ pub struct Binding {
     pub is_used: bool,
 }
 
+/// The variable of the `for` in force.
+pub struct Member<'a> {
+    pub name: &'a str,
+    pub value: Number,
+    pub is_read: bool,
+}
+
 /// The names of one kind in the current case.
 pub struct Roll<T> {
     pub members: T,
@@ -48,14 +57,20 @@ pub struct Scope<'a> {
     /// The names of `bindings` as declared, for suggestions in a fixed order.
     pub variable_names: Vec<&'a str>,
     pub swept: Vec<&'a str>,
-    /// The variable of the `for` in force, and whether it has been read.
-    pub member: Option<(&'a str, Number, bool)>,
+    pub member: Option<Member<'a>>,
     /// Whether something that depends on the case has been read since this was cleared.
     pub read_varying: bool,
     pub arms: Roll<Vec<String>>,
+    /// An index of `arms`, made when a name is first looked up.
+    pub arm_places: HashMap<String, usize>,
     pub policies: Roll<Vec<Declared>>,
+    /// The canonical text of policies' calls, which is the same in every case.
+    pub templates: HashMap<Span, String>,
     diagnostics: Vec<Diagnostic>,
     seen: HashSet<(Code, Span)>,
+    errors: usize,
+    /// How often an error has come up again, in another case.
+    repeats: usize,
     work: usize,
 }
 
@@ -70,6 +85,10 @@ impl<'a> Scope<'a> {
             read_varying: false,
             arms: Roll { members: Vec::new(), is_complete: true },
             policies: Roll { members: Vec::new(), is_complete: true },
+            arm_places: HashMap::default(),
+            templates: HashMap::default(),
+            errors: diagnostics.len(),
+            repeats: 0,
             diagnostics,
             seen: HashSet::default(),
             work: 0,
@@ -78,19 +97,22 @@ impl<'a> Scope<'a> {
 
     /// Records each mistake once, however many cases have it, with the values that brought it out.
     pub fn report(&mut self, mut diagnostic: Diagnostic) -> Reported {
-        if self.is_exhausted() || !self.seen.insert((diagnostic.code, diagnostic.span)) {
+        let (span, is_error) = (diagnostic.span, diagnostic.is_error());
+        let has_room = is_error || self.diagnostics.len() - self.errors < MAX_DIAGNOSTICS;
+        if self.is_exhausted() || !has_room {
             return Reported;
         }
-        let mut values = if self.read_varying { self.case_values() } else { Vec::new() };
-        values.extend(self.member.iter().filter(|member| member.2).map(|(name, value, _)| (*name, value)));
+        if !self.seen.insert((diagnostic.code, span)) {
+            self.repeats += usize::from(is_error);
+            return Reported;
+        }
         if diagnostic.code.depends_on_values() {
-            diagnostic.message += &when(values);
+            let case = self.case_values().take_while(|_| self.read_varying);
+            let member = self.member.iter().filter(|member| member.is_read);
+            diagnostic.message += &when(member.map(|member| (member.name, &member.value)).chain(case));
         }
-        let span = diagnostic.span;
-        self.diagnostics.push(diagnostic);
-        if self.diagnostics.len() == MAX_DIAGNOSTICS {
-            self.diagnostics.push(too_many_errors(span));
-        }
+        self.errors += usize::from(is_error);
+        self.diagnostics.push(if self.errors > MAX_DIAGNOSTICS { too_many_errors(span) } else { diagnostic });
         Reported
     }
 
@@ -98,21 +120,26 @@ impl<'a> Scope<'a> {
         Err(self.report(diagnostic))
     }
 
-    pub fn case_values(&self) -> Vec<(&'a str, &Number)> {
+    pub fn case_values(&self) -> impl Iterator<Item = (&'a str, &Number)> {
         let value_of = |&name: &&'a str| match self.bindings.get(name)?.value.as_ref() {
             Ok(Value::Number(number)) => Some((name, number)),
             _ => None,
         };
-        self.swept.iter().filter_map(value_of).collect()
+        self.swept.iter().filter_map(value_of)
     }
 
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
+        self.errors > 0
+    }
+
+    /// Further cases would most likely bring the same errors yet again.
+    pub fn is_repeating_itself(&self) -> bool {
+        self.repeats > MAX_REPEATS
     }
 
     /// Past a limit, nothing more is checked.
     pub fn is_exhausted(&self) -> bool {
-        self.work > MAX_WORK || self.diagnostics.len() > MAX_DIAGNOSTICS
+        self.work > MAX_WORK || self.errors > MAX_DIAGNOSTICS
     }
 
     pub fn work(&self) -> usize {
@@ -158,7 +185,7 @@ pub fn every<T>(items: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> 
 }
 
 pub fn repeated(what: &str, again: Span, first: Span, help: &str) -> Diagnostic {
-    Diagnostic::new(Code::RepeatedStatement, again, format!("{what} is given twice"), help)
+    Diagnostic::new(Code::RepeatedStatement, again, format!("{} is given twice", shortened(what, 100)), help)
         .labelled("again here")
         .also(first, "first here")
 }

@@ -8,7 +8,7 @@ use super::scope::{Binding, Checked, Reported, Scope, Value, repeated};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Number;
 use crate::syntax::{Expression, Keyword, Name, Statement, StatementKind};
-use crate::text::grouped;
+use crate::text::{grouped, shortened};
 
 const MAX_CASES: usize = 10_000;
 
@@ -98,12 +98,13 @@ impl<'a> Variables<'a> {
     }
 
     /// Gives the swept names, and all that depends on them, their values in one case.
-    pub fn enter(&self, mut case: usize, scope: &mut Scope<'a>) {
+    pub fn enter(&self, mut case: usize, scope: &mut Scope<'a>) -> Checked<()> {
         let assign = |scope: &mut Scope<'a>, name: &'a str, value| {
             _ = scope.bindings.entry(name).and_modify(|binding| binding.value = value)
         };
         for (name, values) in self.sweeps.iter().rev() {
             let Ok(values) = values else { continue };
+            scope.spend(1, name.span)?;
             assign(scope, &name.text, Ok(Value::Number(values[case % values.len()].clone())));
             case /= values.len();
         }
@@ -111,6 +112,7 @@ impl<'a> Variables<'a> {
             let value = scope.value(expression);
             assign(scope, name, value);
         }
+        Ok(())
     }
 
     /// With an error about, the use may be in a statement that was never checked.
@@ -121,7 +123,15 @@ impl<'a> Variables<'a> {
         for name in scope.variable_names.clone() {
             let Binding { span, is_used, .. } = scope.bindings[name];
             if !is_used {
-                let help = "use it where its value belongs, or remove the line";
+                let help = match Keyword::named(name) {
+                    Some(keyword @ (Keyword::Horizon | Keyword::Runs | Keyword::Seed | Keyword::Budget)) => {
+                        format!(
+                            "a name sets nothing by itself: use it in the line `{} {name}`",
+                            keyword.word()
+                        )
+                    }
+                    _ => "use it where its value belongs, or remove the line".into(),
+                };
                 scope.report(
                     Diagnostic::new(Code::Unused, span, format!("`{name}` is never used"), help)
                         .labelled("declared here"),
@@ -189,13 +199,18 @@ fn dependency_order(definitions: &[Definition], scope: &mut Scope) -> Vec<usize>
             continue;
         }
         let (name, user) = (definitions[need].name, definitions[index].name);
-        let message = format!("`{}` is defined in terms of itself", name.text);
-        let cycle = Diagnostic::new(Code::Cycle, name.span, message, "give the new value a name of its own")
-            .labelled("declared here");
+        let shown = shortened(&name.text, 40);
+        let message = format!("`{shown}` is defined in terms of itself");
+        let help = if need == index {
+            "give the new value a name of its own"
+        } else {
+            "give one of them a value that does not need the other"
+        };
+        let cycle = Diagnostic::new(Code::Cycle, name.span, message, help).labelled("declared here");
         scope.report(if need == index {
             cycle
         } else {
-            cycle.also(user.span, format!("this needs `{}` in turn", name.text))
+            cycle.also(user.span, format!("this needs `{shown}` in turn"))
         });
     }
     order

@@ -6,12 +6,12 @@ use pest::iterators::{Pair, Pairs};
 use unicode_normalization::UnicodeNormalization;
 
 use super::grammar::Rule;
-use super::outline::too_deep;
 use super::{
-    Argument, ArmStatement, Call, Condition, Expression, ExpressionKind, Keyword, Loop, MAX_DEPTH, Name,
-    Parsed, PolicyStatement, Relation, StatementKind, mistake,
+    Argument, ArmStatement, Call, Condition, Expression, ExpressionKind, Keyword, Loop, MAX_ARGUMENTS,
+    MAX_DEPTH, Name, Parsed, PolicyStatement, Relation, StatementKind, mistake, too_deep, too_large_number,
+    too_many_arguments,
 };
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::formula::Operation;
 use crate::model::Number;
 
@@ -38,7 +38,7 @@ pub fn statement(mut pairs: Pairs<Rule>, offset: usize) -> Parsed<StatementKind>
             StatementKind::Arms { path, columns: parts.call_of(name)? }
         }
         Rule::policy => {
-            let name = (!parts.is_at(Rule::call)).then(|| (parts.name(), parts.next()).0);
+            let name = (!parts.is_at(Rule::call)).then(|| parts.name_before_equals());
             let call = parts.call()?;
             StatementKind::Policy(Box::new(PolicyStatement { name, call, family: parts.family()? }))
         }
@@ -120,6 +120,12 @@ impl<'a> Parts<'a> {
         Name { span: self.span(&pair), text: name_text(pair.as_str()) }
     }
 
+    fn name_before_equals(&mut self) -> Name {
+        let name = self.name();
+        self.skip();
+        name
+    }
+
     fn family(&mut self) -> Parsed<Option<Loop>> {
         let Some(pair) = self.take(Rule::family) else { return Ok(None) };
         let mut parts = self.inside(pair);
@@ -138,8 +144,12 @@ impl<'a> Parts<'a> {
             return Ok(Call { span: name.span, name, arguments: Vec::new() });
         };
         let (span, mut parts) = (name.span.to(self.span(&pair)), self.inside(pair));
+        if parts.pairs.clone().filter(|part| part.as_rule() == Rule::expression).nth(MAX_ARGUMENTS).is_some()
+        {
+            return Err(too_many_arguments(span).into());
+        }
         let arguments = parts.separated(|parts| {
-            let parameter = parts.is_at(Rule::parameter).then(|| (parts.name(), parts.next()).0);
+            let parameter = parts.is_at(Rule::parameter).then(|| parts.name_before_equals());
             Ok(Argument { parameter, value: parts.expression()? })
         })?;
         Ok(Call { span, name, arguments })
@@ -158,11 +168,11 @@ impl<'a> Parts<'a> {
         let pair = self.next();
         let is_step =
             |pair: &Pair<Rule>| matches!(pair.as_rule(), Rule::operator | Rule::negate | Rule::index);
-        let depth = self.depth + 1 + pair.clone().into_inner().filter(is_step).count();
+        let depth = self.depth + pair.clone().into_inner().filter(is_step).count();
         if depth > MAX_DEPTH {
             return Err(too_deep(self.span(&pair)).into());
         }
-        let mut parts = Self::of(pair, self.offset, depth);
+        let mut parts = Self::of(pair, self.offset, depth + 1);
         let first = parts.sum(0)?;
         if parts.pairs.peek().is_none() {
             return Ok(first);
@@ -244,7 +254,5 @@ fn joined(parts: Vec<Expression>, kind: impl FnOnce(Vec<Expression>) -> Expressi
 
 fn number(pair: &Pair<Rule>, span: Span) -> Parsed<Number> {
     mistake::check_split_number(pair.get_input(), pair.as_span().start(), span)?;
-    Number::from_decimal(&pair.as_str().replace('_', "")).map_err(|_| {
-        Diagnostic::limit(span, "this number is larger than the limit of 1e308", "use a smaller one").into()
-    })
+    Number::from_decimal(&pair.as_str().replace('_', "")).map_err(|_| too_large_number(span).into())
 }

@@ -30,7 +30,7 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     let (mut lines, mut end) = (Vec::new(), 0);
     for span in statements.into_iter().map(|statement| statement.span) {
         add_gap(&mut lines, &text[end..span.start]);
-        lines.push(Line { cells: cells(text, span), comment: None });
+        lines.push(Line { cells: cells(Rule::statement, text, span), comment: None });
         end = span.end;
     }
     add_gap(&mut lines, &text[end..]);
@@ -98,16 +98,28 @@ fn with_comments_aligned(lines: &[Line]) -> String {
     lines.iter().zip(&codes).map(finish).collect()
 }
 
-fn cells(text: &str, span: Span) -> Vec<String> {
-    let pairs = recognise(Rule::statement, text, span).expect("the statement has been parsed");
-    let mut writer =
-        Writer { statement: &text[span.range()], cells: vec![String::new()], end: 0, depth: 0, glued: true };
-    pairs.for_each(|pair| writer.write(pair, Rule::statement, false));
+/// The expression at `span` in the canonical layout, without its line breaks and comments.
+pub fn one_line(text: &str, span: Span) -> String {
+    cells(Rule::lone_expression, text, span).concat()
+}
+
+fn cells(rule: Rule, text: &str, span: Span) -> Vec<String> {
+    let pairs = recognise(rule, text, span).expect("it has been parsed before");
+    let mut writer = Writer {
+        statement: &text[span.range()],
+        keeps_lines: rule == Rule::statement,
+        cells: vec![String::new()],
+        end: 0,
+        depth: 0,
+        glued: true,
+    };
+    pairs.for_each(|pair| writer.write(pair, rule, false));
     writer.cells
 }
 
 struct Writer<'a> {
     statement: &'a str,
+    keeps_lines: bool,
     cells: Vec<String>,
     /// Where the last token ended in `statement`.
     end: usize,
@@ -148,7 +160,7 @@ impl Writer<'_> {
             || is_tight
             || rule == Rule::comma
             || (opens && matches!(parent, Rule::arguments | Rule::index));
-        if gap.contains(['\n', '\r']) {
+        if self.keeps_lines && gap.contains(['\n', '\r']) {
             let mut comments = comments(gap).into_iter();
             cell.extend(comments.next().flatten().map(|comment| format!("  {comment}")));
             cell.extend(

@@ -1,33 +1,25 @@
-//! From text to a spanned tree, and back to canonical text. It does not know what names mean.
+//! From text to a spanned tree, and back to canonical text. It looks at names only to guess at a mistake.
 
 mod build;
 mod format;
 mod keyword;
+mod limits;
 mod mistake;
 mod outline;
-mod spelling;
 mod tree;
 
 use pest::Parser;
 use pest::iterators::Pairs;
 
 pub use build::name_text;
-pub use format::format;
+pub use format::{format, one_line};
 pub use keyword::Keyword;
-pub use mistake::{is_letter, leading_word};
-pub use outline::too_deep;
+pub use limits::*;
+pub use mistake::comma_in_number;
 pub use tree::*;
 
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::text::grouped;
 use grammar::{Grammar, Rule};
-
-pub const MAX_BYTES: usize = 8 << 20;
-pub const MAX_DEPTH: usize = 256;
-pub const MAX_LIST_ITEMS: usize = 1_000_000;
-
-/// With this many, the file is likely no scenario at all, and checking stops.
-pub const MAX_DIAGNOSTICS: usize = 20_000;
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -37,33 +29,60 @@ mod grammar {
 
 /// Every statement, with one diagnostic for each that is broken.
 pub fn parse(text: &str) -> (Vec<Statement>, Vec<Diagnostic>) {
-    if let Err(refusal) = check_whole(text) {
-        return (
-            vec![Statement { span: refusal.span, kind: StatementKind::Broken(None, None) }],
-            vec![*refusal],
-        );
+    if text.len() > MAX_BYTES {
+        return refused(Vec::new(), too_large());
     }
-    let (mut statements, mut diagnostics) = (Vec::new(), Vec::new());
-    for span in statement_spans(text) {
-        let built =
-            recognise(Rule::statement, text, span).and_then(|pairs| build::statement(pairs, span.start));
-        let kind = built.unwrap_or_else(|diagnostic| {
-            diagnostics.push(*diagnostic);
-            mistake::salvage(text, span)
-        });
-        statements.push(Statement { span, kind });
-        if diagnostics.len() >= MAX_DIAGNOSTICS {
-            statements.push(Statement { span, kind: StatementKind::Broken(None, None) });
+    let (mut statements, mut diagnostics) = (Vec::<Statement>::new(), Vec::new());
+    let (mut last_broken, mut refusal) = (None, None);
+    for (count, span) in statement_spans(text).enumerate() {
+        if count == MAX_STATEMENTS {
+            refusal = Some(too_many_statements(span));
+            break;
+        }
+        if diagnostics.len() == MAX_DIAGNOSTICS {
+            statements.push(unread(span));
             diagnostics.push(too_many_errors(span));
             break;
         }
+        let kind = match read_statement(text, span) {
+            Ok(kind) => kind,
+            Err(_) if last_broken.is_some_and(|broken| mistake::continues(text, broken, span)) => continue,
+            Err(diagnostic) => {
+                diagnostics.push(mistake::with_proven_fix(*diagnostic, text, span));
+                mistake::salvage(text, span)
+            }
+        };
+        last_broken = matches!(kind, StatementKind::Broken(..)).then_some(span);
+        statements.push(Statement { span, kind });
     }
-    (statements, diagnostics)
+    match garbled(text).or(refusal) {
+        Some(refusal) => refused(statements, refusal),
+        None => (statements, diagnostics),
+    }
 }
 
-pub fn too_many_errors(span: Span) -> Diagnostic {
-    let message = format!("checking stops at the limit of {} errors", grouped(MAX_DIAGNOSTICS as u64));
-    Diagnostic::limit(span, message, "mend the errors above, then check again")
+/// Of a text that is refused as a whole, only `expect error` still counts.
+fn refused(mut statements: Vec<Statement>, refusal: Diagnostic) -> (Vec<Statement>, Vec<Diagnostic>) {
+    statements.retain(|statement| matches!(statement.kind, StatementKind::ExpectError(_)));
+    statements.insert(statements.partition_point(|other| other.span < refusal.span), unread(refusal.span));
+    (statements, vec![refusal])
+}
+
+/// Stands for text that could declare anything.
+fn unread(span: Span) -> Statement {
+    Statement { span, kind: StatementKind::Broken(None, None) }
+}
+
+fn read_statement(text: &str, span: Span) -> Parsed<StatementKind> {
+    build::statement(recognise(Rule::statement, text, span)?, span.start)
+}
+
+pub fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+pub fn leading_word(text: &str) -> &str {
+    &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())]
 }
 
 /// An expression that stands alone, as on the command line.
@@ -73,20 +92,11 @@ pub fn parse_expression(text: &str) -> Parsed<Expression> {
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 
-fn check_whole(text: &str) -> Parsed<()> {
-    if text.len() > MAX_BYTES {
-        let message = format!("the scenario is larger than the limit of {} MiB", MAX_BYTES >> 20);
-        let help = "declare similar arms with `for`, or read them from a log with `arms from`";
-        return Err(Diagnostic::limit(Span::default(), message, help).into());
-    }
-    let Some((at, garble)) = text.match_indices(['\0', char::REPLACEMENT_CHARACTER]).next() else {
-        return Ok(());
-    };
+fn garbled(text: &str) -> Option<Diagnostic> {
+    let (at, garble) = text.match_indices(['\0', char::REPLACEMENT_CHARACTER]).next()?;
     let (span, help) =
         (Span::new(at, at + garble.len()), "save the file as UTF-8, and type this character again");
-    Err(Diagnostic::new(Code::Encoding, span, "the file is not UTF-8 text", help)
-        .labelled("unreadable")
-        .into())
+    Some(Diagnostic::new(Code::Encoding, span, "the file is not UTF-8 text", help).labelled("unreadable"))
 }
 
 /// Without the blanks and comments between them.
@@ -111,5 +121,5 @@ fn recognise(rule: Rule, text: &str, span: Span) -> Parsed<Pairs<'_, Rule>> {
     let outline = outline::scan(text, span)?;
     let pairs = Grammar::parse(rule, &text[span.range()])
         .map_err(|error| mistake::explain(text, span, rule, &error, &outline))?;
-    outline.stray_line_break.map_or(Ok(pairs), |at| Err(mistake::split_arm(text, at).into()))
+    outline.stray_line_break.map_or(Ok(pairs), |at| Err(mistake::split_arm(text, span, at).into()))
 }

@@ -1,11 +1,7 @@
 //! A flat look at a statement's brackets and size, before the parser recurses into it.
 
-use super::{MAX_DEPTH, MAX_LIST_ITEMS, Parsed};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::text::grouped;
-
-/// Commas, operators and brackets in one statement. The parser needs memory for each.
-const MAX_MARKS: usize = 2 * MAX_LIST_ITEMS + MAX_DEPTH;
+use super::{MAX_DEPTH, MAX_LIST_ITEMS, MAX_MARKS, Parsed, too_deep, too_many_items, too_many_marks};
+use crate::diagnostic::Span;
 
 /// Places in the whole text.
 #[derive(Default)]
@@ -19,8 +15,9 @@ pub struct Outline {
 
 pub fn scan(text: &str, span: Span) -> Parsed<Outline> {
     let (bytes, mut at) = (&text.as_bytes()[..span.end], span.start);
-    let (mut outline, mut open) = (Outline::default(), Vec::new());
-    let (mut commas, mut marks) = (0, 0);
+    let (mut outline, mut marks) = (Outline::default(), 0);
+    // Each open bracket, and the commas directly inside it.
+    let mut open: Vec<(usize, usize)> = Vec::new();
     while let Some(&byte) = bytes.get(at) {
         let (start, here) = (at, Span::new(at, at + 1));
         at += 1;
@@ -38,29 +35,31 @@ pub fn scan(text: &str, span: Span) -> Parsed<Outline> {
                 }
             },
             b'(' | b'[' if open.len() == MAX_DEPTH => return Err(too_deep(here).into()),
-            b'(' | b'[' => open.push(start),
+            b'(' | b'[' => open.push((start, 0)),
             b')' | b']' => {
-                let mismatched = open.pop().filter(|&opener| (bytes[opener] == b'(') != (byte == b')'));
+                let mismatched = open
+                    .pop()
+                    .map(|(opener, _)| opener)
+                    .filter(|&opener| (bytes[opener] == b'(') != (byte == b')'));
                 outline.unclosed_bracket = outline.unclosed_bracket.or(mismatched);
             }
             b'\r' | b'\n' if open.is_empty() => {
                 outline.stray_line_break = outline.stray_line_break.or(Some(start))
             }
-            b',' => commas += 1,
+            b',' if let Some((opener, commas)) = open.last_mut() => {
+                *commas += 1;
+                let is_trailing = || bytes[at..].trim_ascii_start().starts_with(b"]");
+                if *commas >= MAX_LIST_ITEMS && !is_trailing() {
+                    return Err(too_many_items(Span::new(*opener, at), "use a shorter list").into());
+                }
+            }
             _ => {}
         }
         marks += usize::from(b",+-*/^()[]".contains(&byte));
-        if commas > MAX_LIST_ITEMS || marks > MAX_MARKS {
-            let message =
-                format!("this statement has more than the limit of {} items", grouped(MAX_LIST_ITEMS as u64));
-            return Err(Diagnostic::limit(here, message, "use a shorter list").into());
+        if marks > MAX_MARKS {
+            return Err(too_many_marks(here).into());
         }
     }
-    outline.unclosed_bracket = outline.unclosed_bracket.or(open.pop());
+    outline.unclosed_bracket = outline.unclosed_bracket.or(open.pop().map(|(opener, _)| opener));
     Ok(outline)
-}
-
-pub fn too_deep(span: Span) -> Diagnostic {
-    let message = format!("this expression is deeper than the limit of {MAX_DEPTH} brackets and operators");
-    Diagnostic::limit(span, message, "name its parts with `let`")
 }

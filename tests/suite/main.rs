@@ -5,7 +5,6 @@ mod commands;
 mod docs;
 mod editor;
 mod formatting;
-mod fuzz;
 mod golden;
 mod language;
 mod layers;
