@@ -120,6 +120,13 @@ impl About {
         format!("{}{shown}{}", self.name, if shown.is_empty() { "" } else { ")" })
     }
 
+    pub fn most_arguments(&self) -> usize {
+        if self.parameters.iter().any(|parameter| matches!(parameter.need, Need::Many { .. })) {
+            return usize::MAX;
+        }
+        self.parameters.chunk_by(|a, b| a.is_choice && b.is_choice).count()
+    }
+
     /// Each way to write it, in backticks: "`normal(mean, sd = …)` or `normal(mean, variance = …)`".
     pub fn forms(&self) -> String {
         let form = |chosen: &Parameter| {

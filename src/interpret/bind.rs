@@ -4,7 +4,7 @@ use super::lookup::misplaced;
 use super::scope::{Checked, Scope};
 use crate::catalogue::{self, About, Entry, Group, Kind, Need, Parameter};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::{self, Argument, Callee, Expression};
+use crate::syntax::{Argument, Callee, Expression};
 use crate::text::{counted, listed, shortened};
 
 /// What other tools and papers call our built-ins and parameters.
@@ -96,9 +96,6 @@ impl Scope<'_> {
                 Err(diagnostic) => {
                     let is_surplus = diagnostic.code == Code::ExtraArgument && argument.parameter.is_none();
                     let is_unnamed = diagnostic.code == Code::UnnamedArgument;
-                    if let Some(comma) = is_surplus.then(|| self.decimal_comma(callee)).flatten() {
-                        return Bound { arguments: Vec::new(), fit: self.fail(comma) };
-                    }
                     fit = self.fail(*diagnostic);
                     if is_surplus || is_unnamed {
                         break;
@@ -170,19 +167,9 @@ impl Scope<'_> {
         };
         let first = first.parameter.as_ref().map_or(first.value.span, |name| name.span);
         Err(Diagnostic::new(Code::ExtraArgument, name.span, message, "keep one")
-            .labelled("again here")
-            .also(first, "first here")
+            .labelled(if other == place { "again here" } else { "and the other here" })
+            .also(first, if other == place { "first here" } else { "one is here" })
             .into())
-    }
-
-    /// The `0,5` of `bernoulli(0,5)`: the last two whole numbers with nothing but a comma between them.
-    fn decimal_comma(&self, callee: Callee) -> Option<Diagnostic> {
-        let joined = callee.arguments.windows(2).rev().map(|pair| pair[0].value.span.to(pair[1].value.span));
-        let is_number = |text: &str| {
-            text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit() || byte == b',')
-        };
-        let span = joined.into_iter().find(|&span| is_number(self.spelling(span)))?;
-        Some(syntax::comma_in_number(span, self.spelling(span)).labelled("read as two arguments"))
     }
 
     fn check_missing(

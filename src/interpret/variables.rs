@@ -48,6 +48,7 @@ impl<'a> Variables<'a> {
                     let help = "sweep over a fixed list, and combine the two names in a `let`";
                     scope.fail(
                         Diagnostic::new(Code::Cycle, value.span, message, help)
+                            .labelled("not the same in every case")
                             .also(need.span, "declared here"),
                     )
                 }

@@ -143,6 +143,7 @@ impl<'a> Parts<'a> {
         let Some(pair) = self.take(Rule::arguments) else {
             return Ok(Call { span: name.span, name, arguments: Vec::new() });
         };
+        let (statement, offset) = (pair.get_input(), self.offset);
         let (span, mut parts) = (name.span.to(self.span(&pair)), self.inside(pair));
         if parts.pairs.clone().filter(|part| part.as_rule() == Rule::expression).nth(MAX_ARGUMENTS).is_some()
         {
@@ -152,7 +153,9 @@ impl<'a> Parts<'a> {
             let parameter = parts.is_at(Rule::parameter).then(|| parts.name_before_equals());
             Ok(Argument { parameter, value: parts.expression()? })
         })?;
-        Ok(Call { span, name, arguments })
+        let call = Call { span, name, arguments };
+        mistake::check_call_commas(&call, |span| &statement[span.start - offset..span.end - offset])?;
+        Ok(call)
     }
 
     /// The items between two brackets.

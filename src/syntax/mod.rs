@@ -15,7 +15,6 @@ pub use build::name_text;
 pub use format::{format, one_line};
 pub use keyword::Keyword;
 pub use limits::*;
-pub use mistake::comma_in_number;
 pub use tree::*;
 
 use crate::diagnostic::{Code, Diagnostic, Span};

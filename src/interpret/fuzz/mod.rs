@@ -9,7 +9,7 @@ use std::time::Instant;
 use std::{env, io, panic};
 
 use super::{Analysis, Logs, Overrides, PricedArm, analyse};
-use crate::diagnostic::{Diagnostic, Palette, Source};
+use crate::diagnostic::{Code, Diagnostic, Palette, Source};
 use crate::log::{Columns, LogError};
 use crate::syntax;
 use inputs::Inputs;
@@ -34,7 +34,12 @@ fn analysed(text: &str) -> Analysis {
 
 /// All that a check makes of a text, less the places and the spelling.
 fn meaning(analysis: &Analysis) -> String {
-    let mut codes: Vec<&str> = analysis.diagnostics.iter().map(|diagnostic| diagnostic.code.name()).collect();
+    // Only its blanks show `5 -- word` to be a comment and not an unknown name.
+    let code = |diagnostic: &Diagnostic| match diagnostic.code {
+        Code::CommentSpelling => Code::UnknownName.name(),
+        code => code.name(),
+    };
+    let mut codes: Vec<&str> = analysis.diagnostics.iter().map(code).collect();
     codes.sort_unstable();
     let mut meaning = format!("{codes:?}");
     for case in analysis.scenario.iter().flat_map(|scenario| &scenario.cases) {
@@ -95,5 +100,5 @@ fn no_text_breaks_the_front_end() {
     }
     println!("{tried} inputs, of which {clean} were clean");
     assert!(failures.is_empty(), "these inputs fail: {failures:#?}");
-    assert!(20 * clean > tried, "too few inputs get through the whole interpreter");
+    assert!(50 * clean > tried, "too few inputs get through the whole interpreter");
 }

@@ -54,14 +54,14 @@ pub fn unknown_statement(text: &str, span: Span) -> Diagnostic {
             keyword.example()
         )),
         _ if is_assignment(statement) => {
-            unknown("name a value with `let`").replaced_by(format!("let {word}"))
+            unknown("to name a value, start with `let`").replaced_by(format!("let {word}"))
         }
         ("cost" | "reward", _) => {
             unknown(&format!("it belongs on an arm's line: `{}`", Keyword::Arm.example()))
         }
-        ("for", _) => unknown(
-            "`for` ends the line that it repeats: `arm ad cost i reward bernoulli(i / 10) for i in 1..5`",
-        ),
+        ("for", _) => {
+            unknown("put it at the end of the line that it repeats: `policy sbp(b = i) for i in 2..5`")
+        }
         ("end" | "}" | ")" | "]", _) => unknown("remove it: nothing is open here").replaced_by(""),
         ("+" | "-" | "*" | "/" | "^", _) => unknown(
             "to carry a calculation on from the line above, put it in brackets; a comment starts with `#`",

@@ -16,7 +16,7 @@ pub fn with_proven_fix(mut diagnostic: Diagnostic, text: &str, statement: Span) 
     let Some((mended, edits)) = mend(&text[statement.range()], (within, replacement.clone())) else {
         return diagnostic;
     };
-    if !mended.contains('\n') && mended.chars().count() <= LONGEST_SHOWN {
+    if !mended.contains('\n') && (1..=LONGEST_SHOWN).contains(&mended.chars().count()) {
         if edits > 1 || span == statement {
             diagnostic.help = format!("write `{mended}`");
         } else if !diagnostic.help.contains(&format!("`{replacement}`")) {

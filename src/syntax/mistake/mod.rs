@@ -6,6 +6,7 @@ mod mend;
 mod names;
 mod numbers;
 mod punctuation;
+mod slips;
 mod stumble;
 mod unexpected;
 
@@ -13,7 +14,7 @@ use pest::error::Error;
 
 pub use first_word::{continues, salvage};
 pub use mend::with_proven_fix;
-pub use numbers::{check_list_commas, check_split_number, comma_in_number};
+pub use numbers::{check_call_commas, check_list_commas, check_split_number};
 pub use unexpected::inner_keyword;
 
 use super::grammar::Rule;
@@ -26,7 +27,7 @@ use stumble::Stumble;
 pub fn explain(text: &str, span: Span, rule: Rule, error: &Error<Rule>, outline: &Outline) -> Diagnostic {
     let stumble = Stumble::new(text, span, rule, error);
     let is_unknown = stumble.keyword.is_none() && rule == Rule::statement;
-    let stray_line_break = outline.stray_line_break.filter(|&at| at < stumble.at);
+    let stray_line_break = outline.stray_line_break.filter(|&at| at < stumble.at && stumble.found() != "{");
     characters::foreign(&stumble)
         .or_else(|| is_unknown.then(|| first_word::unknown_statement(text, span)))
         .or_else(|| outline.unclosed_string.map(|string| unclosed_string(text, string)))

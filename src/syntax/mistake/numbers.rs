@@ -1,10 +1,11 @@
 //! Numbers as they are written elsewhere: in papers, in spreadsheets and in other countries.
 
 use super::stumble::{Stumble, rewrite, starts_with_digit};
+use crate::catalogue::{About, Group};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::Number;
 use crate::syntax::grammar::Rule;
-use crate::syntax::{Parsed, is_letter, leading_word};
+use crate::syntax::{Call, Parsed, is_letter, leading_word};
 use crate::text::shortened;
 
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '¢'];
@@ -135,7 +136,7 @@ fn run_on(stumble: &Stumble) -> Option<Diagnostic> {
 }
 
 /// `number` is spelt with a comma, for its thousands or its decimals.
-pub fn comma_in_number(span: Span, number: &str) -> Diagnostic {
+fn comma_in_number(span: Span, number: &str) -> Diagnostic {
     match is_in_threes(number.trim_start_matches('-'), ',') {
         true => respelt(span, "a comma cannot group thousands", &number.replace(',', "_")),
         false => {
@@ -157,6 +158,21 @@ pub fn check_split_number(statement: &str, start: usize, span: Span) -> Parsed<(
     let (from, tail) = (head.len() + 1, digits_after(rest, ','));
     let number = &statement[start - from..start + tail.len()];
     Err(comma_in_number(Span::new(span.start - from, span.start + tail.len()), number).into())
+}
+
+/// Refuses the `0,5` of `bernoulli(0,5)`, which as two arguments would be one too many.
+pub fn check_call_commas<'a>(call: &Call, spelling: impl Fn(Span) -> &'a str) -> Parsed<()> {
+    let is_number =
+        |text: &str| text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
+    let mut pairs = call.arguments.windows(2).rev().map(|pair| pair[0].value.span.to(pair[1].value.span));
+    let Some(span) = pairs.find(|&span| is_number(spelling(span))) else { return Ok(()) };
+    let namesakes = Group::ALL.into_iter().filter_map(|group| group.member(&call.name.text));
+    match namesakes.map(About::most_arguments).max() {
+        Some(most) if call.arguments.len() > most => {
+            Err(comma_in_number(span, spelling(span)).labelled("read as two arguments").into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Refuses `[0,5, 0,7]`, which is two numbers with decimal commas as much as it is four.

@@ -88,7 +88,7 @@ fn needless_sign(stumble: &Stumble) -> Option<Diagnostic> {
     if stumble.is_in(Keyword::Expect) || is_in_brackets(stumble) || word.is_empty() {
         return None;
     }
-    Some(removed(stumble, &format!("no `{sign}` follows `{word}`")))
+    Some(removed(stumble, &format!("`{sign}` does not belong after `{word}`")))
 }
 
 fn braces(stumble: &Stumble) -> Diagnostic {
@@ -123,15 +123,17 @@ fn semicolon(stumble: &Stumble) -> Diagnostic {
 
 fn comma(stumble: &Stumble) -> Option<Diagnostic> {
     const LIST: &str = "put a list in square brackets, as in `[1, 2, 3]`";
-    const OUTSIDE: &str = "a comma stands only inside brackets";
+    const OUTSIDE: &str = "a comma belongs only inside brackets";
     Some(match stumble.keyword {
-        _ if stumble.expects_value() => removed(stumble, "no item stands before this comma"),
-        _ if stumble.expects(Rule::close_round) => advised(stumble, "round brackets make no list", LIST),
+        _ if stumble.expects_value() => removed(stumble, "this comma has no item before it"),
+        _ if stumble.expects(Rule::close_round) => {
+            advised(stumble, "round brackets do not make a list", LIST)
+        }
         _ if stumble.expects(Rule::close_square) => {
             advised(stumble, "a list has one position for each item", "give one position, as in `list[2]`")
         }
         Some(Keyword::Arm) if stumble.expects(Rule::REWARD) || stumble.expects(Rule::FOR) => {
-            removed(stumble, "no comma stands between the parts of an arm")
+            removed(stumble, "a comma does not belong between the parts of an arm")
         }
         _ if !stumble.expects(Rule::EOI) => return None,
         _ if stumble.after_found().is_empty() => {
