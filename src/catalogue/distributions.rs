@@ -9,11 +9,12 @@ use crate::model::distribution::{
 };
 
 type Made = Result<Arc<dyn Distribution>, Complaint>;
+type Maker = fn(&Arguments) -> Made;
 
 const MAX_TRIALS: u64 = 1_000_000_000;
 const MAX_POISSON_MEAN: f64 = 1e12;
 
-pub const DISTRIBUTIONS: &[Entry<fn(&Arguments) -> Made>] = &[
+pub const DISTRIBUTIONS: &[Entry<Maker>] = &[
     entry("bernoulli", &[Parameter::number("p", Probability)], "1 with chance p, else 0.", |given| {
         Ok(Arc::new(Binomial::new(1, given.number("p"))))
     }),

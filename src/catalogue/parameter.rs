@@ -114,6 +114,10 @@ impl Domain {
 
     /// The limit that the number is past, if any.
     pub fn limit_passed_by(self, number: &Number) -> Option<u64> {
-        if let Self::Whole(_, limit) = self { (*number > limit.into()).then_some(limit) } else { None }
+        if let Self::Whole(_, limit) = self {
+            (number.to_fraction() > limit.into()).then_some(limit)
+        } else {
+            None
+        }
     }
 }

@@ -17,6 +17,7 @@ pub struct PolicyContext<'a> {
 }
 
 type Made = Result<Option<Arc<dyn Player>>, Complaint>;
+type Maker = fn(&Arguments, &PolicyContext) -> Made;
 
 const fn exponent(default: &'static str) -> Parameter {
     Parameter::number("b", Domain::AboveOne).with(Need::Default(default)).choice()
@@ -25,7 +26,7 @@ const fn exponent(default: &'static str) -> Parameter {
 const SCHEDULE: Parameter =
     Parameter::new("schedule", Kind::Formula(&[Term])).with(Need::Optional).named().choice();
 
-pub const POLICIES: &[Entry<fn(&Arguments, &PolicyContext) -> Made>] = &[
+pub const POLICIES: &[Entry<Maker>] = &[
     entry(
         "thrifty",
         &[],

@@ -72,8 +72,9 @@ impl Report {
 }
 
 type Made = Result<Report, Complaint>;
+type Maker = fn(&Arguments) -> Made;
 
-pub const REPORTS: &[Entry<fn(&Arguments) -> Made>] = &[
+pub const REPORTS: &[Entry<Maker>] = &[
     entry(
         "solution",
         &[],

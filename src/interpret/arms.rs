@@ -136,6 +136,15 @@ impl<'a> Scope<'a> {
 
     fn arm(&mut self, arm: &'a ArmStatement, needs_cost: bool, arms: &mut Vec<DeclaredArm>) -> Checked<()> {
         let name_span = arm.name.span;
+        if arm.name.text.trim().is_empty() {
+            let blank = Diagnostic::new(
+                Code::NameSpelling,
+                name_span,
+                "an arm's name cannot be blank",
+                "give it a name",
+            );
+            return self.fail(blank.labelled("here"));
+        }
         self.each_member(
             arm.family.as_ref(),
             Quota { used: arms.len(), limit: MAX_ARMS, kind: "arms" },
@@ -173,19 +182,24 @@ impl<'a> Scope<'a> {
     }
 
     fn no_distribution<T>(&mut self, reward: &Expression) -> Checked<T> {
+        const LISTED: &str = "give the rewards with their chances, as in `discrete([0, 5], [0.7, 0.3])`";
         let value = shortened(self.spelling(reward.span), 30);
         let distribution = |part: &Expression| Group::Distribution.member(part.callee()?.name);
         let help = match &reward.kind {
             // A `let` that holds a distribution has an error of its own.
-            ExpressionKind::Name(name) if self.bindings[name.as_str()].value.is_err() => return Err(Reported),
+            ExpressionKind::Name(name) if self.bindings[name.as_str()].value.is_err() => {
+                return Err(Reported);
+            }
             ExpressionKind::Index(parts) if let Some(about) = distribution(&parts[0]) => {
                 format!("arguments go in round brackets: {}", about.forms())
             }
             ExpressionKind::Apply(_, parts) if parts.iter().any(|part| distribution(part).is_some()) => {
-                "a distribution cannot be scaled or shifted: change its arguments, or list the rewards and their chances, as in `discrete([0, 5], [0.7, 0.3])`".into()
+                format!("a distribution cannot be scaled or shifted: change its arguments, or {LISTED}")
             }
-            ExpressionKind::List(_) => "give the values with their chances, as in `discrete([0, 5], [0.7, 0.3])`".into(),
-            _ => format!("write `constant({value})` for a sure reward, or `bernoulli({value})` for a reward of 1 with this chance"),
+            ExpressionKind::List(_) => LISTED.into(),
+            _ => format!(
+                "write `constant({value})` for a sure reward, or `bernoulli({value})` if it is a chance"
+            ),
         };
         let diagnostic =
             Diagnostic::new(Code::WrongKind, reward.span, "a reward must be a distribution", help);

@@ -1,7 +1,7 @@
 //! Matches a call's arguments to its parameters.
 
 use super::lookup::misplaced;
-use super::scope::{Checked, Scope};
+use super::scope::{Checked, Reported, Scope};
 use crate::catalogue::{self, About, Entry, Group, Kind, Need, Parameter};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::{Argument, Callee, Expression};
@@ -14,8 +14,8 @@ const OTHER_NAMES: [(&str, &[&str]); 12] = [
     ("discrete", &["categorical", "choice"]),
     ("thompson", &["ts"]),
     ("epsilon_greedy", &["egreedy", "e_greedy", "eps_greedy"]),
-    ("sd", &["sigma", "std", "stddev", "stdev", "scale"]),
-    ("mean", &["mu", "loc", "lambda"]),
+    ("sd", &["σ", "sigma", "std", "stddev", "stdev", "scale"]),
+    ("mean", &["μ", "mu", "loc", "λ", "lambda"]),
     ("n", &["trials", "size"]),
     ("p", &["prob", "probability"]),
     ("a", &["alpha"]),
@@ -52,14 +52,17 @@ fn unknown(
 /// `value` has no name, and the first free parameter, at `place`, needs one.
 fn unnamed(about: &About, place: usize, value: &str, span: Span) -> Diagnostic {
     let (free, value) = (&about.parameters[place..], shortened(value, 40));
-    let takes_word = |parameter: &&Parameter| matches!(parameter.kind, Kind::Word(words) | Kind::Run(words) if words.contains(&value.as_str()));
+    let takes_word = |parameter: &&Parameter| match parameter.kind {
+        Kind::Word(words) | Kind::Run(words) => words.contains(&value.as_str()),
+        _ => false,
+    };
     let named = |parameter: &Parameter| format!("`{} = {value}`", parameter.name);
     let help = match free.iter().find(takes_word) {
         Some(parameter) => format!("write {}", named(parameter)),
-        None if free[0].is_choice => {
+        None if free[0].is_choice && matches!(free[0].kind, Kind::Number(_)) => {
             format!("write {}", listed(free.iter().filter(|other| other.is_choice).map(named), "or"))
         }
-        None => format!("name each argument: {}", about.forms()),
+        None => format!("name it, as in {}", about.forms()),
     };
     let message = format!("`{}` needs this argument by name, as it could mean different things", about.name);
     Diagnostic::new(Code::UnnamedArgument, span, message, help).labelled("has no name")
@@ -108,7 +111,11 @@ impl Scope<'_> {
             .into_iter()
             .map(|(place, argument)| (&about.parameters[place], &argument.value))
             .collect::<Vec<_>>();
-        Bound { fit: fit.and_then(|()| self.check_missing(callee, about, &arguments)), arguments }
+        if fit.is_ok() && self.check_missing(callee, about, &arguments).is_err() {
+            // With one left out, the others may have gone to the wrong parameters.
+            return Bound { arguments: Vec::new(), fit: Err(Reported) };
+        }
+        Bound { arguments, fit }
     }
 
     fn place_of(

@@ -7,8 +7,7 @@ use super::term::Term;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::formula::Variable;
 use crate::model::Number;
-use crate::syntax::{self, Expression, ExpressionKind, MAX_LIST_ITEMS};
-use crate::text::shortened;
+use crate::syntax::{self, Expression, ExpressionKind};
 
 /// Which names an expression may use besides the user's own.
 #[derive(Clone, Copy)]
@@ -82,7 +81,7 @@ impl Scope<'_> {
     }
 
     /// A number that cannot wait for a run: an item of a list, or a position in one.
-    fn fixed(&mut self, expression: &Expression, place: Place) -> Checked<Number> {
+    pub fn fixed(&mut self, expression: &Expression, place: Place) -> Checked<Number> {
         if let Term::Number(number) = self.term(expression, place)? {
             return Ok(number);
         }
@@ -100,26 +99,10 @@ impl Scope<'_> {
             ExpressionKind::Number(number) => Partial::Term(Term::Number(number.clone())),
             ExpressionKind::Name(name) => return self.name(name, expression, place),
             ExpressionKind::Call(call) => Partial::Term(self.call(call.callee(), place)?),
-            ExpressionKind::List(items) if items.is_empty() => {
-                return self.fail(
-                    Diagnostic::new(Code::OutOfRange, span, "the list is empty", "give it at least one item")
-                        .labelled("no items"),
-                );
-            }
-            ExpressionKind::List(items)
-                if matches!(items[..], [Expression { kind: ExpressionKind::Range(_), .. }]) =>
-            {
-                let range = self.spelling(items[0].span);
-                let help = format!("leave out the brackets: `{}`", shortened(range, 60));
-                let nested = Diagnostic::new(Code::WrongKind, span, "a range is a list already", help);
-                return self.fail(nested.labelled("a list inside a list").replaced_by(range));
-            }
-            ExpressionKind::List(items) => {
-                Partial::List(every(items.iter().map(|item| self.fixed(item, place)))?.into())
-            }
+            ExpressionKind::List(items) => Partial::List(self.written_list(items, span, place)?),
             ExpressionKind::Range(ends) => {
                 let ends = every(ends.iter().map(|end| self.fixed(end, place)))?;
-                Partial::List(self.range(&ends[0], &ends[1], ends.get(2).unwrap_or(&1.into()), span)?)
+                Partial::List(self.range(&ends[0], &ends[1], ends.get(2), span)?)
             }
             ExpressionKind::Index(parts) => {
                 let (list, position) = (self.list_at(&parts[0], place), self.fixed(&parts[1], place));
@@ -130,43 +113,5 @@ impl Scope<'_> {
                 Partial::Term(self.apply(*operation, operands, span)?)
             }
         })
-    }
-
-    fn item(&mut self, list: &[Number], position: &Number, span: Span) -> Checked<Number> {
-        if let Some(item) = position.whole::<usize>().and_then(|position| list.get(position.checked_sub(1)?))
-        {
-            return Ok(item.clone());
-        }
-        let (message, help) = (
-            format!("the list has no item {position}"),
-            format!("its positions run from 1 to {}", list.len()),
-        );
-        self.fail(Diagnostic::new(Code::OutOfRange, span, message, help).labelled("no such position"))
-    }
-
-    fn range(&mut self, from: &Number, to: &Number, step: &Number, span: Span) -> Checked<Arc<[Number]>> {
-        if *step == 0.into() {
-            let help = "use a step above 0 to count up, or below 0 to count down";
-            return self.fail(
-                Diagnostic::new(Code::OutOfRange, span, "a range cannot have a step of 0", help)
-                    .labelled("endless"),
-            );
-        }
-        let steps = to.minus(from).and_then(|width| width.over(step));
-        let Some(steps) = steps.ok().filter(|steps| *steps >= 0.into()) else {
-            let message = format!("steps of {step} never lead from {from} to {to}");
-            let help = "put the smaller end first, or count down with a negative step: `5..1 step -1`";
-            return self.fail(Diagnostic::new(Code::OutOfRange, span, message, help).labelled("empty"));
-        };
-        // Rounded ends must not lose the last item to an error in the last bit.
-        let steps =
-            if steps.exact().is_some() { steps } else { Number::Rounded(steps.to_f64().min(1e18) + 1e-9) };
-        let Some(last) = steps.floor().whole::<usize>().filter(|&last| last < MAX_LIST_ITEMS) else {
-            return self.fail(syntax::too_many_items(span, "use a larger `step`, or closer ends"));
-        };
-        self.spend((last + 1) * (2 + (from.bits() + step.bits()) / 16), span)?;
-        Ok((0..=last as u64)
-            .filter_map(|index| step.times(&index.into()).and_then(|offset| from.plus(&offset)).ok())
-            .collect())
     }
 }

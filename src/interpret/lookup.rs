@@ -4,13 +4,14 @@ use super::evaluate::{Partial, Place};
 use super::scope::{Checked, Reported, Scope, Value};
 use super::term::Term;
 use crate::catalogue::{self, FORMULA_VARIABLES, FUNCTIONS, Group, MEASURES, METRICS};
-use crate::diagnostic::{Code, Diagnostic, Span, nearest};
+use crate::diagnostic::{Code, Diagnostic, Span, nearest, spelt};
 use crate::formula::Variable;
 use crate::syntax::{Callee, Expression, Keyword};
 use crate::text::shortened;
 
 /// Names that other languages provide, and what to write here.
-const OTHER_VARIABLES: [(&[&str], &str); 4] = [
+const OTHER_VARIABLES: [(&[&str], &str); 5] = [
+    (&["true", "false"], "there are only numbers: write 1 or 0"),
     (
         &["inf", "infinity", "infinite", "none", "unlimited"],
         "numbers are finite; for no budget, write `budget unlimited`",
@@ -111,15 +112,17 @@ impl Scope<'_> {
         let own = self.member.iter().map(|member| member.name).chain(self.variable_names.iter().copied());
         let known = provided.iter().copied().chain(own);
         let mut unknown = Diagnostic::unknown(Code::UnknownName, span, "variable", name, known);
+        if self.spelling(span).starts_with('"') && (unknown.fix.is_none() || spelt(name) != name) {
+            let help = "write a number or a calculation, with no quotes round it";
+            return Diagnostic::new(Code::WrongKind, span, "this is text, but a number is needed", help)
+                .labelled("text");
+        }
         if unknown.fix.is_some() {
             return misplaced(name, unknown, &[Group::Distribution, Group::Function]);
         }
         let shown = shortened(name, 40);
         let is_plain = matches!(place, Place::Plain);
         unknown.help = match advice_on(name, &OTHER_VARIABLES) {
-            _ if self.spelling(span).starts_with('"') => {
-                "a number belongs here: write it without quotes".into()
-            }
             Some(advice) => advice,
             None if !is_plain => unknown.help,
             None if nearest(name, ["unlimited"]).is_some() => "did you mean `budget unlimited`?".into(),

@@ -11,6 +11,7 @@ mod evaluate;
 mod fuzz;
 mod given;
 mod instance;
+mod lists;
 mod lookup;
 mod outline;
 mod policies;

@@ -164,6 +164,7 @@ impl<'a> Parts<'a> {
         while self.pairs.next().is_some() && (self.is_at(Rule::expression) || self.is_at(Rule::parameter)) {
             items.push(item(self)?);
         }
+        items.shrink_to_fit();
         Ok(items)
     }
 

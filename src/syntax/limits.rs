@@ -9,8 +9,8 @@ pub const MAX_DEPTH: usize = 256;
 pub const MAX_ARGUMENTS: usize = 10_000;
 pub const MAX_LIST_ITEMS: usize = 1_000_000;
 
-/// Commas, operators and brackets in one statement. The parser needs memory for each.
-pub const MAX_MARKS: usize = 2_100_000;
+/// Commas, operators and brackets in all. Any more, and the parser could need over 1 GiB.
+pub const MAX_MARKS: usize = 2_050_000;
 
 /// With this many errors, the file is likely no scenario at all, and checking stops.
 pub const MAX_DIAGNOSTICS: usize = 20_000;
@@ -49,8 +49,8 @@ pub fn too_many_arguments(span: Span) -> Diagnostic {
 }
 
 pub fn too_many_marks(span: Span) -> Diagnostic {
-    let message = past("this statement has more than", MAX_MARKS, "commas, operators and brackets");
-    Diagnostic::limit(span, message, "use a shorter list, or work its items out beforehand")
+    let message = past("the scenario has more than", MAX_MARKS, "commas, operators and brackets");
+    Diagnostic::limit(span, message, "use shorter lists, or work their items out beforehand")
 }
 
 pub fn too_large_number(span: Span) -> Diagnostic {

@@ -29,15 +29,14 @@ mod grammar {
 /// Every statement, with one diagnostic for each that is broken.
 pub fn parse(text: &str) -> (Vec<Statement>, Vec<Diagnostic>) {
     if text.len() > MAX_BYTES {
-        return refused(Vec::new(), too_large());
+        return refused(text, &[], too_large());
     }
-    let (mut statements, mut diagnostics) = (Vec::<Statement>::new(), Vec::new());
-    let (mut last_broken, mut refusal) = (None, None);
-    for (count, span) in statement_spans(text).enumerate() {
-        if count == MAX_STATEMENTS {
-            refusal = Some(too_many_statements(span));
-            break;
-        }
+    let spans: Vec<Span> = statement_spans(text).take(MAX_STATEMENTS + 1).collect();
+    if let Some(refusal) = garbled(text).or_else(|| too_much(text, &spans)) {
+        return refused(text, &spans, refusal);
+    }
+    let (mut statements, mut diagnostics, mut last_broken) = (Vec::new(), Vec::new(), None);
+    for span in spans {
         if diagnostics.len() == MAX_DIAGNOSTICS {
             statements.push(unread(span));
             diagnostics.push(too_many_errors(span));
@@ -54,15 +53,32 @@ pub fn parse(text: &str) -> (Vec<Statement>, Vec<Diagnostic>) {
         last_broken = matches!(kind, StatementKind::Broken(..)).then_some(span);
         statements.push(Statement { span, kind });
     }
-    match garbled(text).or(refusal) {
-        Some(refusal) => refused(statements, refusal),
-        None => (statements, diagnostics),
+    (statements, diagnostics)
+}
+
+/// Refuses, before the work is done, a text that would take too long or too much memory to parse.
+fn too_much(text: &str, spans: &[Span]) -> Option<Diagnostic> {
+    if let Some(&span) = spans.get(MAX_STATEMENTS) {
+        return Some(too_many_statements(span));
     }
+    let mut marks = 0;
+    let passes_limit = |&&span: &&Span| {
+        marks += outline::scan(text, span).map_or(0, |outline| outline.marks);
+        marks > MAX_MARKS
+    };
+    spans.iter().find(passes_limit).copied().map(too_many_marks)
 }
 
 /// Of a text that is refused as a whole, only `expect error` still counts.
-fn refused(mut statements: Vec<Statement>, refusal: Diagnostic) -> (Vec<Statement>, Vec<Diagnostic>) {
-    statements.retain(|statement| matches!(statement.kind, StatementKind::ExpectError(_)));
+fn refused(text: &str, spans: &[Span], refusal: Diagnostic) -> (Vec<Statement>, Vec<Diagnostic>) {
+    let declaration = |&span: &Span| {
+        // The test of the keyword is only for speed.
+        let is_condition =
+            |statement: &&str| Keyword::named(leading_word(statement)) == Some(Keyword::Expect);
+        Grammar::parse(Rule::expect_error, Some(&text[span.range()]).filter(is_condition)?).ok()?;
+        Some(Statement { span, kind: read_statement(text, span).ok()? })
+    };
+    let mut statements: Vec<Statement> = spans.iter().filter_map(declaration).collect();
     statements.insert(statements.partition_point(|other| other.span < refusal.span), unread(refusal.span));
     (statements, vec![refusal])
 }

@@ -1,6 +1,6 @@
 //! A flat look at a statement's brackets and size, before the parser recurses into it.
 
-use super::{MAX_DEPTH, MAX_LIST_ITEMS, MAX_MARKS, Parsed, too_deep, too_many_items, too_many_marks};
+use super::{MAX_DEPTH, MAX_LIST_ITEMS, Parsed, too_deep, too_many_items};
 use crate::diagnostic::Span;
 
 /// Places in the whole text.
@@ -11,11 +11,13 @@ pub struct Outline {
     pub unclosed_string: Option<Span>,
     /// A line break outside all brackets.
     pub stray_line_break: Option<usize>,
+    /// How many commas, operators and brackets there are.
+    pub marks: usize,
 }
 
 pub fn scan(text: &str, span: Span) -> Parsed<Outline> {
     let (bytes, mut at) = (&text.as_bytes()[..span.end], span.start);
-    let (mut outline, mut marks) = (Outline::default(), 0);
+    let mut outline = Outline::default();
     // Each open bracket, and the commas directly inside it.
     let mut open: Vec<(usize, usize)> = Vec::new();
     while let Some(&byte) = bytes.get(at) {
@@ -55,10 +57,7 @@ pub fn scan(text: &str, span: Span) -> Parsed<Outline> {
             }
             _ => {}
         }
-        marks += usize::from(b",+-*/^()[]".contains(&byte));
-        if marks > MAX_MARKS {
-            return Err(too_many_marks(here).into());
-        }
+        outline.marks += usize::from(b",=+-*/^()[]".contains(&byte) || bytes[start..].starts_with(b".."));
     }
     outline.unclosed_bracket = outline.unclosed_bracket.or(open.pop().map(|(opener, _)| opener));
     Ok(outline)

@@ -229,7 +229,9 @@ arm arm cost in reward constant(reward) for in in for";
 #[test]
 fn names_may_be_in_any_script_and_only_their_case_tells_them_apart() {
     let scenario = "budget unlimited\nlet T = 1\nlet t = 2\nlet λ = 3
-arm 広告 reward constant(T)\narm हिन्दी reward constant(t)\narm cafe\u{301} reward constant(λ)\narm \"a \\\"b\\\"\" reward constant(0)";
+arm 広告 reward constant(T)\narm हिन्दी reward constant(t)
+arm cafe\u{301} reward constant(λ)
+arm \"a \\\"b\\\"\" reward constant(0)";
     let arms =
         &results(&format!("{scenario}\nexpect share(caf\u{e9}) == 1"), &[])["cases"][0]["solution"]["arms"];
     assert_eq!(each(arms, "/name"), json!(["広告", "हिन्दी", "caf\u{e9}", "a \"b\""]));

@@ -55,7 +55,7 @@ fn arms_policies_and_cases() {
 fn lists_and_calls() {
     assert_limit(1_000_000, "1,000,000 items", |items| format!("seed (1..{items})[1]"));
     assert_refused(&format!("let x = [{}1]", "1,".repeat(1_000_000)), "1,000,000 items");
-    assert_refused(&format!("let x = [{}1]", "1*1*1,".repeat(700_000)), "2,100,000");
+    assert_refused(&format!("let x = [{}1]", "1*1*1,".repeat(700_000)), "2,050,000");
     assert_limit(10_000, "10,000 arguments", |arguments| format!("seed max({})", "1, ".repeat(arguments)));
     assert_refused("policy index(max(mean, 1..300))", "256");
     let terms = numbered(200, |number| {
@@ -76,6 +76,7 @@ fn numbers() {
         format!("policy thrifty\nreport trace(thrifty, {periods})")
     });
     assert_refused("seed 2^64", "18,446,744,073,709,551,615");
+    assert_refused("seed 2^64 - sqrt(2)", "18,446,744,073,709,551,615");
     assert_refused("arm b cost 1e-18 reward constant(1)", "10^18");
     for huge in ["10^10^10", "1e999999999999", &"9".repeat(100_000)] {
         assert_refused(&format!("seed {huge}"), "1e308");

@@ -11,10 +11,13 @@ use crate::files::scenarios_in;
 use crate::syntax::Keyword;
 
 /// Divided by `|`.
-const MARKS: &str = "(|)|[|]|{|}|,|, |;|:|::|=| = |==|~=|<|>|<-|+|-|*|/|^|.|..|...|_|%|$|€|#|# é\n|\"|\\|\\\"|'|“|”|//|/*|*/| -- |\
-    \"\"\"|\n|\n  |\r|\r\n|\t| |\u{a0}|\u{feff}|\u{2028}|\u{301}|\u{1b}|−|…|²|é|İ|名|😀|0|000|,5|e|k| cost | reward | for | in | step |\
+const MARKS: &str = "(|)|[|]|{|}|,|, |;|:|::|=| = |==|~=|<|>|<-|+|-|*|/|^|.|..|...|_|%|$|€|#|# é\n|\"|\\|\\\"|'|“|”|\
+    //|/*|*/| -- |\
+    \"\"\"|\n|\n  |\r|\r\n|\t| |\u{a0}|\u{feff}|\u{2028}|\u{301}|\u{1b}|−|…|²|é|İ|名|😀|\
+    0|000|,5|e|k| cost | reward | for | in | step |\
      to | within | from |unlimited|error|\ncost |\nreward ";
-const NUMBERS: &str = "0|1|2|3|7|0.5|.25|1.5|10|1_000|1e6|1e12|1e-7|1e100|1e308|1e-320|0.000|9007199254740993|18446744073709551615";
+const NUMBERS: &str = "0|1|2|3|7|0.5|.25|1.5|10|1_000|1e6|1e12|1e-7|1e100|1e308|\
+    1e-320|0.000|9007199254740993|18446744073709551615";
 const NAMES: &str = "x|x|y|v|i|a|b|t|m|mean|pulls|optimum|greedy|sbp|ad[1]|\"a b\"|é";
 
 pub struct Inputs {

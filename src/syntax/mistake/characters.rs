@@ -7,7 +7,7 @@ use crate::syntax::is_letter;
 const QUOTES: [char; 10] = ['“', '”', '„', '‘', '’', '«', '»', '\'', '`', '"'];
 
 /// Typographic marks, what they are called, and what to type.
-const LOOKALIKES: [(&str, &str, &str); 13] = [
+const LOOKALIKES: [(&str, &str, &str); 11] = [
     ("−–—‐‑", "a typographic minus or dash", "-"),
     ("×·⋅∗", "a multiplication sign", "*"),
     ("÷", "a division sign", "/"),
@@ -16,8 +16,6 @@ const LOOKALIKES: [(&str, &str, &str); 13] = [
     ("≠", "a typographic comparison", "!="),
     ("≈", "a typographic comparison", "~="),
     ("…", "an ellipsis", ".."),
-    ("²", "a superscript", "^2"),
-    ("³", "a superscript", "^3"),
     ("，、", "a full-width comma", ","),
     ("（", "a full-width bracket", "("),
     ("）", "a full-width bracket", ")"),
@@ -50,8 +48,31 @@ fn invisible(stumble: &Stumble) -> Option<Diagnostic> {
     Some(diagnostic.labelled("here").replaced_by(if stumble.before.is_empty() { "" } else { " " }))
 }
 
+fn superscript_digit(raised: char) -> Option<char> {
+    "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..).find(|&(other, _)| other == raised).map(|(_, digit)| digit)
+}
+
 fn lookalike(stumble: &Stumble) -> Option<Diagnostic> {
     let first = stumble.rest.chars().next()?;
+    let power: String = stumble.rest.chars().map_while(superscript_digit).collect();
+    if !power.is_empty() {
+        let length = stumble.rest.chars().take(power.len()).map(char::len_utf8).sum();
+        return Some(rewrite(
+            Code::Character,
+            stumble.span(0, length),
+            "a power is written with `^`",
+            &format!("^{power}"),
+        ));
+    }
+    if first == '√' {
+        let root = Diagnostic::new(
+            Code::Character,
+            stumble.span(0, first.len_utf8()),
+            "a root is written with `sqrt`",
+            "write it as in `sqrt(2)`",
+        );
+        return Some(root.labelled("here").replaced_by("sqrt"));
+    }
     let (_, kind, plain) = LOOKALIKES.iter().find(|(marks, ..)| marks.contains(first))?;
     Some(rewrite(Code::Character, stumble.span(0, first.len_utf8()), format!("`{first}` is {kind}"), plain))
 }

@@ -18,7 +18,7 @@ const OTHER_WORDS: [(Keyword, &[&str]); 8] = [
     (Keyword::Arm, &["option", "population", "action"]),
     (Keyword::Expect, &["assert", "check", "test"]),
     (Keyword::Let, &["var", "const", "set", "define"]),
-    (Keyword::Report, &["print", "show", "output"]),
+    (Keyword::Report, &["print", "show", "output", "save"]),
     (Keyword::Title, &["name", "scenario"]),
 ];
 
@@ -28,8 +28,12 @@ fn guess_keyword(word: &str) -> Option<Keyword> {
     other.or_else(|| Keyword::named(nearest(word, Keyword::all().map(Keyword::word))?))
 }
 
-/// The statement whose keyword has been left out before a built-in, as in `plot(regret)`.
-fn omitted_keyword(word: &str) -> Option<Keyword> {
+/// The keyword that has been left out, as before `plot(regret)` or `basic cost 3 reward …`.
+fn omitted_keyword(statement: &str) -> Option<Keyword> {
+    let word = leading_word(statement);
+    if !word.is_empty() && leading_word(statement[word.len()..].trim_start()) == "cost" {
+        return Some(Keyword::Arm);
+    }
     let owners = [(Group::Report, Keyword::Report), (Group::Policy, Keyword::Policy)];
     owners.into_iter().find(|(group, _)| group.member(word).is_some()).map(|(_, keyword)| keyword)
 }
@@ -66,7 +70,7 @@ pub fn unknown_statement(text: &str, span: Span) -> Diagnostic {
         ("+" | "-" | "*" | "/" | "^", _) => unknown(
             "to carry a calculation on from the line above, put it in brackets; a comment starts with `#`",
         ),
-        _ if let Some(keyword) = omitted_keyword(word) => {
+        _ if let Some(keyword) = omitted_keyword(statement) => {
             unknown("start the line with its keyword").replaced_by(format!("{} {word}", keyword.word()))
         }
         (_, Some(keyword)) => {
@@ -101,7 +105,7 @@ pub fn salvage(text: &str, span: Span) -> StatementKind {
         Some(keyword) => (Some(keyword), after_word),
         None if is_assignment(statement) => (None, statement),
         None if word.eq_ignore_ascii_case("for") => (None, after_word),
-        None => match omitted_keyword(word).or_else(|| guess_keyword(word)) {
+        None => match omitted_keyword(statement).or_else(|| guess_keyword(word)) {
             None => return StatementKind::Broken(None, None),
             keyword => (keyword, after_word),
         },

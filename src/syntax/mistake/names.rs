@@ -73,7 +73,15 @@ fn bad_variable((span, name): (Span, String)) -> Diagnostic {
 
 /// Such as `epsilon-greedy`, `UCB-1` or `thompson sampling`.
 fn split_kind((span, name): (Span, String)) -> Option<Diagnostic> {
-    let kind = nearest(&name.replace(|c| !is_letter(c), "_"), catalogue::names(POLICIES))?;
+    if name.split_whitespace().filter(|word| catalogue::find(POLICIES, word).is_some()).count() > 1 {
+        let help = "give each a `policy` line of its own";
+        return Some(
+            Diagnostic::new(Code::Unexpected, span, "a line declares one kind of policy", help)
+                .labelled("several"),
+        );
+    }
+    let kind =
+        nearest(&name.replace('ε', "epsilon").replace(|c| !is_letter(c), "_"), catalogue::names(POLICIES))?;
     Some(
         not_one_word(span, &name, format!("did you mean `{kind}`?"))
             .labelled("not a policy")

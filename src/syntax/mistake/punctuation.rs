@@ -1,7 +1,7 @@
 //! Marks that other languages have where this one has none, or another.
 
 use super::mend::on_one_line;
-use super::stumble::{Stumble, rewrite};
+use super::stumble::{Stumble, rewrite, starts_with_digit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::Keyword;
 use crate::syntax::grammar::Rule;
@@ -16,7 +16,7 @@ pub fn misplaced(stumble: &Stumble) -> Option<Diagnostic> {
         ';' => Some(semicolon(stumble)),
         ',' => comma(stumble),
         '=' | ':' | '~' => needless_sign(stumble),
-        '\\' if stumble.after_found().is_empty() => Some(advised(
+        '\\' if stumble.rest.lines().next()?.trim_end() == "\\" => Some(advised(
             stumble,
             "a backslash does not join lines",
             "keep the statement on one line, or break it inside brackets",
@@ -75,7 +75,7 @@ fn other_sign(stumble: &Stumble) -> Option<Diagnostic> {
         spaced(first_of(&[":=", "==", "<-", ":"])?.len(), "a name takes its value with `=`", "=")
     } else if rest.starts_with(':')
         && stumble.last_word().parse::<u64>().is_ok()
-        && !stumble.after_found().is_empty()
+        && starts_with_digit(&rest[1..])
     {
         respelt(0, 1, "a range is written with two dots", "..")
     } else {
@@ -130,7 +130,8 @@ fn comma(stumble: &Stumble) -> Option<Diagnostic> {
             advised(stumble, "round brackets do not make a list", LIST)
         }
         _ if stumble.expects(Rule::close_square) => {
-            advised(stumble, "a list has one position for each item", "give one position, as in `list[2]`")
+            let help = "put arguments in round brackets, as in `uniform(0, 1)`";
+            advised(stumble, "square brackets after a name pick one item of a list", help)
         }
         Some(Keyword::Arm) if stumble.expects(Rule::REWARD) || stumble.expects(Rule::FOR) => {
             removed(stumble, "a comma does not belong between the parts of an arm")

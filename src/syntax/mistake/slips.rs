@@ -8,7 +8,8 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::{Keyword, is_letter, leading_word};
 
 /// What people write for the words inside a statement.
-const OTHER_WORDS: [(Rule, &[&str]); 5] = [
+const OTHER_WORDS: [(Rule, &[&str]); 6] = [
+    (Rule::FOR, &["where", "with", "foreach"]),
     (Rule::COST, &["price", "fee"]),
     (Rule::REWARD, &["payoff", "distribution", "dist"]),
     (Rule::STEP, &["by"]),
@@ -119,6 +120,8 @@ fn in_condition(stumble: &Stumble) -> Option<Slip> {
             say("`expect error` takes one code", help)
         }
         _ if stumble.expects(Rule::WITHIN) => say("`~=` needs a tolerance", stumble.shape()),
+        "/" if !stumble.before.ends_with('+') => None,
+        "±" | "/" => say("a tolerance is written with `~=` and `within`", stumble.shape()),
         "within" => say("a tolerance goes only with `~=`", stumble.shape()),
         "and" | "or" | "&" | "|" | "<" | ">" | "," if stumble.expects(Rule::EOI) => {
             say("a condition has only one comparison", "give each comparison an `expect` line of its own")
@@ -132,7 +135,7 @@ fn in_condition(stumble: &Stumble) -> Option<Slip> {
         "is" | "equals" => {
             edit("a condition compares with `==`", "write `==`", stumble.span(0, found.len()), "==")
         }
-        _ if stumble.expects(Rule::comparison) => say(
+        "" if stumble.expects(Rule::comparison) => say(
             "the condition compares nothing",
             "compare two values with `==`, `!=`, `<`, `<=`, `>` or `>=`",
         ),
@@ -177,6 +180,9 @@ fn missing_mark(stumble: &Stumble) -> Option<Slip> {
             "the line ends in the middle of a calculation",
             "finish it, or put it in brackets to go on in the next line",
         ),
+        "(" if stumble.expected == [Rule::equals] && stumble.gap() == 0 => {
+            say("a scenario cannot define functions", "write the calculation out where it is needed")
+        }
         _ if !found.starts_with(|c| is_letter(c) || "(.".contains(c)) => None,
         _ if wants_comma && stumble.after_found().starts_with('=') => {
             insert("there is no comma between the arguments", ", ")
@@ -198,11 +204,27 @@ fn missing_mark(stumble: &Stumble) -> Option<Slip> {
     }
 }
 
+/// Such as the `USD` of `cost 3 USD reward …`.
+fn is_unit(stumble: &Stumble) -> bool {
+    starts_with_digit(stumble.last_word())
+        && stumble.found().chars().all(char::is_alphabetic)
+        && leading_word(stumble.after_found()).eq_ignore_ascii_case("reward")
+}
+
 fn surplus(stumble: &Stumble) -> Option<Slip> {
     let (found, last, gap) = (stumble.found(), stumble.last_word(), stumble.gap());
     match found {
         "+" if stumble.expects_value() => {
             edit("a value cannot start with `+`", "remove it", stumble.span(0, 1), "")
+        }
+        _ if stumble.expects(Rule::IN) && last == "each" => {
+            edit("`for` takes no `each`", "remove it", stumble.span(last.len() + gap, 0), "")
+        }
+        "thousand" | "million" | "billion" => {
+            say("numbers are written in digits", "write them as in `2_000` or `3e6`")
+        }
+        _ if stumble.expects(Rule::REWARD) && is_unit(stumble) => {
+            edit("an amount takes no unit", "remove it", stumble.with_blanks(found.len()), " ")
         }
         _ if !stumble.expects(Rule::EOI) => None,
         ")" | "]" => edit(format!("this `{found}` closes no bracket"), "remove it", stumble.span(gap, 1), ""),
@@ -215,11 +237,12 @@ fn surplus(stumble: &Stumble) -> Option<Slip> {
             stumble.span(last.len() + gap, 0),
             "",
         ),
-        _ if stumble.rest.chars().all(|c| c.is_alphabetic() || c == ' ') => edit(
+        "as" if stumble.is_in(Keyword::Policy) => {
+            say("a policy's name comes first", "write it as in `policy mine = sbp(b = 3)`")
+        }
+        _ if stumble.rest.chars().all(|c| c.is_alphabetic() || c == ' ') => say(
             "words follow the end of the statement",
-            "remove them, or make them a comment",
-            stumble.span(0, 0),
-            "# ",
+            "remove them, or put `#` before them to make a comment",
         ),
         _ => None,
     }
