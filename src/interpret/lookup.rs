@@ -104,15 +104,16 @@ impl Scope<'_> {
     }
 
     fn unknown_variable(&self, name: &str, span: Span, place: Place) -> Diagnostic {
+        let is_quoted = self.spelling(span).starts_with('"');
         // `5 -- coins` is sound arithmetic, if there is such a variable.
-        if self.text[..span.start].ends_with(" -- ") {
+        if !is_quoted && self.text[..span.start].ends_with(" -- ") {
             return Diagnostic::foreign_comment(Span::new(span.start - 3, span.start - 1));
         }
         let provided = place.names();
         let own = self.member.iter().map(|member| member.name).chain(self.variable_names.iter().copied());
         let known = provided.iter().copied().chain(own);
         let mut unknown = Diagnostic::unknown(Code::UnknownName, span, "variable", name, known);
-        if self.spelling(span).starts_with('"') && (unknown.fix.is_none() || spelt(name) != name) {
+        if is_quoted && (unknown.fix.is_none() || spelt(name) != name) {
             let help = "write a number or a calculation, with no quotes round it";
             return Diagnostic::new(Code::WrongKind, span, "this is text, but a number is needed", help)
                 .labelled("text");
