@@ -151,4 +151,10 @@ mod tests {
             assert!(reference.contains(&row), "docs/language.md lacks the row\n{row}");
         }
     }
+
+    #[test]
+    fn entries_that_are_found_by_number_stand_in_order() {
+        assert!(METRICS.iter().enumerate().all(|(place, entry)| entry.meaning as usize == place));
+        assert!(FORMULA_VARIABLES.iter().enumerate().all(|(place, entry)| entry.meaning as usize == place));
+    }
 }

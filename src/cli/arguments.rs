@@ -54,7 +54,7 @@ pub enum Command {
     },
     /// Serve an editor over standard input and output
     #[command(
-        after_help = "Example, in Neovim:\n  vim.lsp.start({ name = 'banditsim', cmd = { 'banditsim', 'lsp' } })"
+        after_help = "Example, in Neovim 0.8 or later:\n  vim.lsp.start({ name = 'banditsim', cmd = { 'banditsim', 'lsp' } })"
     )]
     Lsp,
     /// Print a shell's completion script

@@ -4,7 +4,7 @@
 use rand::RngExt;
 
 use super::fence::{Ahead, Lookahead};
-use super::optimist::{Ceilings, Score};
+use super::score::{Ceilings, Score};
 use super::solver::{Solver, pick_infinite};
 use super::{Course, Decision, Fault, Fence, Habits, KlUcb, Manner, Rule, Setting, Strategy, View};
 use crate::model::lp::{Basis, Lp, Margin, NOISE, Optimum};

@@ -1,6 +1,7 @@
 //! Garivier and Cappé's score: the largest mean q with pulls·KL(mean, q) ≤ ln t.
 
-use super::optimist::{Ceiling, Optimist, Score, log_of};
+use super::optimist::Optimist;
+use super::score::{Ceiling, Score, log_of};
 use super::{Habits, Setting, Strategy, View};
 use crate::model::{Family, Interval};
 

@@ -15,6 +15,7 @@ mod oracle;
 mod plan;
 mod sbp;
 mod schedule;
+mod score;
 mod solver;
 mod spp;
 mod thompson;

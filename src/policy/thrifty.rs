@@ -5,7 +5,7 @@
 use libm::log1p;
 use rand::RngExt;
 
-use super::optimist::Score;
+use super::score::Score;
 use super::solver::Solver;
 use super::{Decision, Fault, Habits, KlUcb, Plan, Reason, Rule, Setting, Strategy, View};
 use crate::model::lp::Basis;

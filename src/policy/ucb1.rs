@@ -1,6 +1,7 @@
 //! The score mean + √(c·ln t / pulls) of Auer, Cesa-Bianchi and Fischer.
 
-use super::optimist::{Ceiling, Optimist, Score, log_of};
+use super::optimist::Optimist;
+use super::score::{Ceiling, Score, log_of};
 use super::{Habits, Setting, Strategy, View};
 
 #[derive(Clone, Copy)]

@@ -41,7 +41,7 @@ pub fn figure(study: &Study, metrics: &[Metric]) -> Figure {
     ];
     Figure {
         wide: Some(wide),
-        facts: study.extent(),
+        facts: vec![study.extent()],
         notes: notes.concat(),
         ..Figure::new("comparison", "Comparison", tidy)
     }

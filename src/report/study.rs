@@ -6,7 +6,7 @@ use crate::catalogue::{metric_heading, metric_name};
 use crate::interpret::{Case, Policy, Scenario};
 use crate::model::Number;
 use crate::simulation::{Estimate, Metric};
-use crate::text::{counted, significant};
+use crate::text::{counted, grouped, significant};
 
 /// A longer fraction says less than its decimal.
 const LONGEST_EXACT: usize = 12;
@@ -77,15 +77,24 @@ impl<'a> Study<'a> {
     }
 
     /// Such as "1,000 runs of 10,000 periods, seed 1."
-    pub(super) fn extent(&self) -> Vec<String> {
-        self.remarks(|case| {
-            Some(format!(
-                "{} of {}, seed {}.",
-                counted(case.runs, "run"),
-                counted(case.horizon, "period"),
-                case.seed
-            ))
-        })
+    pub(super) fn extent(&self) -> String {
+        let ends = |count: fn(&Case) -> u64| {
+            let counts = || self.scenario.cases.iter().map(count);
+            (counts().min().unwrap_or(0), counts().max().unwrap_or(0))
+        };
+        let spread = |(least, most): (u64, u64), noun: &str| match least == most {
+            true => counted(most, noun),
+            false => format!("{} to {}", grouped(least), counted(most, noun)),
+        };
+        let seeds = match ends(|case| case.seed) {
+            (least, most) if least == most => format!("seed {most}"),
+            (least, most) => format!("seeds from {least} to {most}"),
+        };
+        format!(
+            "{} of {}, {seeds}.",
+            spread(ends(|case| case.runs), "run"),
+            spread(ends(|case| case.horizon), "period")
+        )
     }
 
     /// The headings of one column for each policy, if all the cases have the same few policies.

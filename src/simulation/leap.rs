@@ -147,7 +147,9 @@ impl Run<'_> {
         let periods = match course.basis {
             Basis::Pair { cheap, dear } if course.manner != Manner::Draw => {
                 let share = self.setting.lp.dear_share(cheap, dear);
-                ((safe[0] - 1.0) / (1.0 - share)).min((safe[1] - 1.0) / share)
+                // An arm that is unsafe to pull at all still allows the stretch before its next pull.
+                let spare = safe.map(|pulls| (pulls - 1.0).max(0.5));
+                (spare[0] / (1.0 - share)).min(spare[1] / share)
             }
             Basis::Pair { .. } => safe[0].min(safe[1]),
             Basis::Single(_) => safe[0],
@@ -159,7 +161,7 @@ impl Run<'_> {
             if pulls[0] as f64 <= safe[0] && pulls[1] as f64 <= safe[1] {
                 return (course.repeats > 0).then(|| self.repeat(course, pulls)).map(|()| course.repeats);
             }
-            // Savings are being spent, so the dear arm has more than its share.
+            // Over this stretch an arm has more than its share, as when savings are being spent.
             periods /= 2;
         }
         None

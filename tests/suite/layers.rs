@@ -29,8 +29,12 @@ fn a_module_imports_only_from_those_above_it() {
         for line in
             text.lines().filter(|line| !line.trim_start().starts_with("//") && !matches!(top, "lib" | "main"))
         {
-            for imported in line.split("crate::").skip(1).filter_map(|path| path.split([':', ';']).next()) {
-                assert!(layer_of(imported) <= layer_of(top), "{} imports `{imported}`", file.display());
+            let names = |path: &str| match path.strip_prefix('{') {
+                Some(list) => list.split('}').next().unwrap().split(", ").map(String::from).collect(),
+                None => vec![path.split([':', ';']).next().unwrap().to_string()],
+            };
+            for imported in line.split("crate::").skip(1).flat_map(names) {
+                assert!(layer_of(&imported) <= layer_of(top), "{} imports `{imported}`", file.display());
             }
         }
     }

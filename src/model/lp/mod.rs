@@ -3,14 +3,14 @@
 //! An optimum is a line, value − price·δ, that no score lies above.
 
 mod bases;
-mod leaders;
+mod kernels;
 mod margin;
 
 use std::ops::Range;
 
 pub use bases::{Bases, Basis};
-pub use leaders::fill_lines;
-use leaders::{Leaders, each_reaching};
+pub use kernels::fill_lines;
+use kernels::{Leaders, each_reaching};
 pub use margin::Margin;
 
 use super::Prices;
