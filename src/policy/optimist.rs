@@ -59,6 +59,6 @@ impl<S: Score> Rule for Optimist<S> {
     }
 
     fn worthwhile_repeats(&self) -> u64 {
-        if S::IS_STRAIGHT { 24 } else { 4 }
+        if S::IS_STRAIGHT { 40 } else { 4 }
     }
 }

@@ -103,7 +103,12 @@ impl<S: Score> Ceilings<S> {
     pub fn update(&mut self, view: &View, clock: f64, scores: &mut [f64]) -> bool {
         let played = self.played.take();
         if S::IS_STRAIGHT && self.open.is_empty() {
-            Basis::each_arm(played, |arm| _ = self.renew(view, arm, clock));
+            if let Some(basis) = played {
+                self.renew(view, basis.cheap(), clock);
+                if let Some(dear) = basis.dear() {
+                    self.renew(view, dear, clock);
+                }
+            }
             self.fill(clock, scores);
             return false;
         }

@@ -95,7 +95,8 @@ impl Run<'_> {
             let repeats = self.play_within(&fence);
             rule.skip(repeats);
             total += repeats;
-            if repeats == 0 {
+            // After a very short stretch the decision is about to change.
+            if repeats < (rule.worthwhile_repeats() / 5).max(1) {
                 break;
             }
         }

@@ -15,29 +15,33 @@ static WIDEST: LazyLock<Level> = LazyLock::new(Level::new);
 /// The two highest of score + price·δ.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leaders {
-    /// A position that has the best value.
+    /// The first position that has the best value.
     pub position: usize,
     pub best: f64,
     pub second: f64,
 }
 
 impl Leaders {
-    /// `guess` is the position that is likely to lead, and wins a tie among few arms.
+    const NONE: Self = Self { position: 0, best: f64::NEG_INFINITY, second: f64::NEG_INFINITY };
+
+    /// `guess` is the position that is likely to lead.
     #[inline(always)]
     pub fn of(scores: &[f64], surplus: &[f64], price: f64, guess: usize) -> Self {
         if scores.len() >= MANY {
             return Self::with_vectors(*WIDEST, scores, surplus, price);
         }
         let (mut best, mut second) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
-        for (score, surplus) in scores.iter().zip(surplus) {
-            (best, second) = admit(score + price * surplus, best, second);
+        for (position, (score, surplus)) in scores.iter().zip(surplus).enumerate() {
+            match score + price * surplus {
+                value if position == guess => best = value,
+                value => second = if value > second { value } else { second },
+            }
         }
-        // A branch, not a sum: the processor can then start on the next period before this one is done.
-        let leads = |position: usize| {
-            scores.get(position).is_some_and(|score| score + price * surplus[position] == best)
-        };
-        let position = if leads(guess) { guess } else { (0..scores.len()).position(leads).unwrap_or(0) };
-        Self { position, best, second }
+        // On this branch the processor can start on the next period before this one is done.
+        if best > second {
+            return Self { position: guess, best, second };
+        }
+        Self::NONE.scan(0, scores, surplus, price)
     }
 
     #[inline(always)]
@@ -45,7 +49,9 @@ impl Leaders {
         for position in from..scores.len().min(surplus.len()) {
             let value = scores[position] + price * surplus[position];
             self.position = if value > self.best { position } else { self.position };
-            (self.best, self.second) = admit(value, self.best, self.second);
+            let lesser = if value < self.best { value } else { self.best };
+            self.second = if lesser > self.second { lesser } else { self.second };
+            self.best = if value > self.best { value } else { self.best };
         }
         self
     }
@@ -78,12 +84,6 @@ impl Leaders {
             price,
         )
     }
-}
-
-#[inline(always)]
-fn admit(value: f64, best: f64, second: f64) -> (f64, f64) {
-    let lesser = if value < best { value } else { best };
-    (if value > best { value } else { best }, if lesser > second { lesser } else { second })
 }
 
 /// Sets each of `values` to base + rate·`at`.
@@ -147,8 +147,7 @@ mod tests {
                 || (0..length).map(|_| f64::from(stream.random_range(-9..9)) / 7.0).collect::<Vec<_>>();
             let (scores, surplus) = (coarse(), coarse());
             for (level, price) in [(Level::baseline(), 0.3), (*WIDEST, 0.3), (*WIDEST, 0.0)] {
-                let plain = Leaders { position: 0, best: f64::NEG_INFINITY, second: f64::NEG_INFINITY }
-                    .scan(0, &scores, &surplus, price);
+                let plain = Leaders::NONE.scan(0, &scores, &surplus, price);
                 assert_eq!(Leaders::with_vectors(level, &scores, &surplus, price), plain);
             }
         }
