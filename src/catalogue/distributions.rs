@@ -12,6 +12,7 @@ type Made = Result<Arc<dyn Distribution>, Complaint>;
 type Maker = fn(&Arguments) -> Made;
 
 const MAX_TRIALS: u64 = 1_000_000_000;
+const MAX_MEAN_IN_SDS: f64 = 1e12;
 const MAX_POISSON_MEAN: f64 = 1e12;
 
 pub const DISTRIBUTIONS: &[Entry<Maker>] = &[
@@ -32,12 +33,7 @@ pub const DISTRIBUTIONS: &[Entry<Maker>] = &[
             Parameter::number("variance", NotNegative).named().choice(),
         ],
         "The bell curve. Its spread is given by name.",
-        |given| {
-            let variance = given
-                .maybe_number("sd")
-                .map_or_else(|| given.float("variance"), |sd| sd.to_f64() * sd.to_f64());
-            Ok(Arc::new(Normal::new(given.number("mean").clone(), variance)))
-        },
+        normal,
     ),
     entry("poisson", &[Parameter::number("mean", NotNegative)], "A count of independent events.", poisson),
     entry(
@@ -84,6 +80,18 @@ pub const DISTRIBUTIONS: &[Entry<Maker>] = &[
         Ok(Arc::new(Normal::constant(given.number("x").clone())))
     }),
 ];
+
+fn normal(given: &Arguments) -> Made {
+    let variance =
+        given.maybe_number("sd").map_or_else(|| given.float("variance"), |sd| sd.to_f64() * sd.to_f64());
+    if variance > 0.0 && given.float("mean").abs() > MAX_MEAN_IN_SDS * variance.sqrt() {
+        let message =
+            "the mean is above the limit of 1e12 standard deviations, where rounding would hide the noise";
+        let help = "take the same amount off every arm's mean, or use `constant`";
+        return Err(Complaint { code: Code::Limit, ..Complaint::new("mean", message, help) });
+    }
+    Ok(Arc::new(Normal::new(given.number("mean").clone(), variance)))
+}
 
 fn poisson(given: &Arguments) -> Made {
     if given.float("mean") > MAX_POISSON_MEAN {

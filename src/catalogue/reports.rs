@@ -25,7 +25,9 @@ pub enum Report {
         sweep: usize,
         log_scale: bool,
     },
-    Frontier,
+    Frontier {
+        log_scale: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +57,7 @@ impl Report {
         !matches!(
             self,
             Self::Solution
-                | Self::Frontier
+                | Self::Frontier { .. }
                 | Self::Against { subject: Subject::Optimum | Subject::Price, .. }
         )
     }
@@ -127,7 +129,9 @@ fn plot(given: &Arguments) -> Made {
         Some(Given::Word("optimum")) => Subject::Optimum,
         Some(Given::Word("price")) => Subject::Price,
         _ => {
-            let Some(&(extra, _)) = given.0.get(1) else { return Ok(Report::Frontier) };
+            let Some(&(extra, _)) = given.0.iter().skip(1).find(|(name, _)| *name != "scale") else {
+                return Ok(Report::Frontier { log_scale });
+            };
             let complaint =
                 Complaint::new(extra, format!("the frontier takes no `{extra}`"), "write `plot(frontier)`");
             return Err(Complaint { code: Code::ExtraArgument, ..complaint });

@@ -16,6 +16,9 @@ use crate::simulation::Player;
 use crate::syntax::{self, Callee, PolicyStatement, Statement, StatementKind};
 use crate::text::{grouped, listed};
 
+/// A warning about blocks points at no more policies than this.
+const MOST_LABELLED: usize = 6;
+
 const MAX_POLICIES: usize = 1_000;
 
 /// Of the policies with nothing to tune, those that play no block and so suit any prices.
@@ -196,10 +199,13 @@ impl<'a> Scope<'a> {
     }
 
     fn check_blocks(&mut self, policies: &[Declared], located: &Located, horizon: u64) {
-        let first_with = |habit: fn(Habits) -> bool| {
-            policies.iter().find(|policy| policy.player.as_ref().is_some_and(|player| habit(player.habits())))
+        let all_with = |habit: fn(Habits) -> bool| -> Vec<&Declared> {
+            let has_it =
+                |policy: &&Declared| policy.player.as_ref().is_some_and(|player| habit(player.habits()));
+            policies.iter().filter(has_it).take(MOST_LABELLED).collect()
         };
-        let Some(sampler) = first_with(|habits| habits.plays_sampling_block) else { return };
+        let samplers = all_with(|habits| habits.plays_sampling_block);
+        let Some(sampler) = samplers.first() else { return };
         let prices = &located.instance.prices;
         let Some(sampling) = prices.sampling_length() else {
             located
@@ -208,21 +214,30 @@ impl<'a> Scope<'a> {
             return;
         };
         let is_long = |length: u128| length > 1 && 10 * length > horizon.into();
-        let (policy, block, length, alternatives) = match first_with(|habits| habits.plays_lp_blocks) {
-            _ if is_long(sampling) => (sampler, "the sampling block", sampling, &WITHOUT_BLOCKS),
-            Some(policy) => (policy, "an LP block", prices.longest_lp_block().into(), &WITHOUT_LP_BLOCKS),
-            None => return,
+        let (mut players, block, length, alternatives) = if is_long(sampling) {
+            (samplers, "the sampling block", sampling, &WITHOUT_BLOCKS)
+        } else {
+            (
+                all_with(|habits| habits.plays_lp_blocks),
+                "an LP block",
+                prices.longest_lp_block().into(),
+                &WITHOUT_LP_BLOCKS,
+            )
         };
-        if is_long(length) {
+        players.dedup_by_key(|policy| policy.label_span);
+        if let [policy, others @ ..] = &players[..]
+            && is_long(length)
+        {
             let message =
                 format!("{block} takes {} periods, and the horizon is {}", grouped(length), grouped(horizon));
             let help = format!(
                 "use a longer horizon, rounder prices, or a policy with no such block: {}",
                 **alternatives
             );
+            let warning = Diagnostic::new(Code::LongBlock, policy.label_span, message, help)
+                .labelled("plays this block");
             self.report(
-                Diagnostic::new(Code::LongBlock, policy.label_span, message, help)
-                    .labelled("plays this block"),
+                others.iter().fold(warning, |warning, other| warning.also(other.label_span, "so does this")),
             );
         }
     }

@@ -92,7 +92,7 @@ impl Scope<'_> {
     fn rows(&self, report: &Report, extent: Extent) -> usize {
         let (arms, policies) = (self.arms.members.len(), self.policies.members.len());
         match *report {
-            Report::Solution | Report::Frontier => arms,
+            Report::Solution | Report::Frontier { .. } => arms,
             Report::Allocation => arms * policies,
             Report::Growth(_) | Report::Curve(_) => extent.checkpoints * policies,
             Report::Trace { periods, .. } => periods.min(extent.horizon) as usize,

@@ -79,7 +79,7 @@ impl Lookahead {
         // A bonus shrinks as the root of the pulls, and that alone allows no faster pace than this.
         let own_pace = 1.0 / bonus.max(0.0);
         let left = view.setting.horizon - view.history.periods;
-        let mut periods = ((self.pace.min(own_pace) * scale) as i64 as u64).min(left);
+        let mut periods = ((self.pace.min(own_pace) * scale) as u64).min(left);
         if self.pace < own_pace {
             self.pace *= 1.05;
         }

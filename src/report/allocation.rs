@@ -2,6 +2,7 @@
 
 use super::PolicyOutcome;
 use super::figure::{Cell, Figure};
+use super::solution::ties;
 use super::study::{Study, column, headed};
 use crate::interpret::Case;
 
@@ -48,5 +49,6 @@ pub fn figure(study: &Study) -> Figure {
         });
         study.table([column("arm"), headed("optimal_share", "x*")].into_iter().chain(policies), rows)
     });
-    Figure { wide, ..Figure::new("allocation", "Share of pulls", study.table(columns, rows)) }
+    let notes = study.remarks(|case| ties(&case.instance));
+    Figure { wide, notes, ..Figure::new("allocation", "Share of pulls", study.table(columns, rows)) }
 }

@@ -6,7 +6,7 @@ use super::solution::spread_notes;
 use super::study::{Entrant, Study, column, headed, metric_column};
 use super::{CaseOutcome, Contest};
 use crate::interpret::Case;
-use crate::simulation::{Estimate, Metric};
+use crate::simulation::{Estimate, FEW_RUNS, Metric};
 use crate::text::significant;
 
 /// What a column holds.
@@ -35,8 +35,8 @@ pub fn figure(study: &Study, metrics: &[Metric]) -> Figure {
     };
     let (tidy, wide) = (table(false), table(true));
     let notes = [
-        legend(study, &wide),
         study.cases().filter_map(|(case, outcome)| verdict(study, case, outcome)).collect(),
+        legend(study, &wide),
         spread_notes(study),
     ];
     Figure {
@@ -99,11 +99,13 @@ fn legend(study: &Study, table: &Table) -> Vec<String> {
     let has_interval = |is_shaky: bool| {
         table.rows.iter().flatten().any(|cell| matches!(cell, &Cell::Estimate { se: Some(se), shaky, .. } if se > 0.0 && shaky == is_shaky))
     };
+    let has_gap = table.rows.iter().flatten().any(|cell| matches!(cell, Cell::Missing));
     let lines = [
+        (has_gap, "– means that every run left unpulled an arm that could have been optimal."),
         (has_interval(false), "± gives a 95% interval."),
         (
             has_interval(true),
-            "~ gives a 95% interval that a few runs dominate, so it may be too narrow: use more runs.",
+            "~ gives a 95% interval that rests on a few runs, so it may be too narrow: use more runs.",
         ),
         (
             study.has_overspending(),
@@ -128,11 +130,14 @@ fn verdict(study: &Study, case: &Case, outcome: &CaseOutcome) -> Option<String> 
     let rivalry = match next.map(|(next, excess)| (label(next), excess.mean, excess.se)) {
         None if case.policies.len() == 1 => String::new(),
         None => " No other policy that learns kept the budget.".into(),
-        Some((next, _, None)) => format!(" One run cannot tell it from {next}."),
-        Some((next, _, Some(_))) if !contest.is_clear() => {
+        Some((next, 0.0, Some(0.0))) => format!(" It ties with {next} in every run."),
+        Some((next, _, _)) if case.runs < FEW_RUNS => {
+            format!(" There are too few runs to tell it from {next}.")
+        }
+        Some((next, _, _)) if !contest.is_clear(case.runs) => {
             format!(" The paired runs do not tell it from {next}.")
         }
-        Some((next, excess, Some(se))) => {
+        Some((next, excess, se)) => {
             format!(" In paired runs {next} has {} more regret.", interval(excess, se))
         }
     };
@@ -149,8 +154,9 @@ fn verdict(study: &Study, case: &Case, outcome: &CaseOutcome) -> Option<String> 
     Some(study.about(case, &text))
 }
 
-fn interval(mean: f64, se: f64) -> String {
-    with_margin(mean, se).map_or_else(|| significant(mean, 4), |(mean, margin)| format!("{mean} ± {margin}"))
+fn interval(mean: f64, se: Option<f64>) -> String {
+    se.and_then(|se| with_margin(mean, se))
+        .map_or_else(|| significant(mean, 4), |(mean, margin)| format!("{mean} ± {margin}"))
 }
 
 /// The regret as a share of the optimal reward, where rewards have a natural zero.

@@ -5,10 +5,13 @@ use super::study::{Study, column, exact};
 use crate::model::{Instance, Number};
 use crate::text::significant;
 
-pub fn figure(study: &Study) -> Figure {
+/// A straight edge of the hull bends on a log axis, so it is drawn in this many pieces there.
+const PIECES: u32 = 24;
+
+pub fn figure(study: &Study, log_scale: bool) -> Figure {
     let cases = &study.scenario.cases;
     let mut series: Vec<Series> = Vec::new();
-    let layers: Vec<Vec<Series>> = cases.iter().map(|case| layers(&case.instance)).collect();
+    let layers: Vec<Vec<Series>> = cases.iter().map(|case| layers(&case.instance, log_scale)).collect();
     // A sweep over the budget alone leaves the arms and their hull as they are, and those are drawn once.
     for layer in 0..2 {
         let same_points = |a: &Series, b: &Series| {
@@ -42,7 +45,7 @@ pub fn figure(study: &Study) -> Figure {
         })
     });
     let table = study.table(["arm", "cost", "mean", "hull_corner"].map(column), rows);
-    let chart = Chart { x_label: "cost".into(), y_label: "mean reward".into(), log_x: false, series };
+    let chart = Chart { x_label: "cost".into(), y_label: "mean reward".into(), log_x: log_scale, series };
     Figure { chart: Some(chart), ..Figure::new("plot", "Frontier: what each budget buys", table) }
 }
 
@@ -50,8 +53,17 @@ fn optimum(instance: &Instance) -> Option<Point> {
     Some(Point::at(instance.prices.budget()?.to_f64().value(), instance.solution().optimum.to_f64().value()))
 }
 
+/// Points along a straight edge, closer together at its cheap end.
+fn bent(from: &Point, to: &Point) -> Vec<Point> {
+    let at = |piece: u32| {
+        let share = libm::pow(f64::from(piece) / f64::from(PIECES), 3.0);
+        Point::at(from.x + share * (to.x - from.x), from.y + share * (to.y - from.y))
+    };
+    (0..=PIECES).map(at).collect()
+}
+
 /// The hull, the arms, and then the guides.
-fn layers(instance: &Instance) -> Vec<Series> {
+fn layers(instance: &Instance, log_scale: bool) -> Vec<Series> {
     let at = |arm: usize| {
         Point::at(instance.prices.cost(arm).to_f64().value(), instance.arms[arm].reward.mean().to_f64())
     };
@@ -62,6 +74,9 @@ fn layers(instance: &Instance) -> Vec<Series> {
     let (left, right, top) = (arms[0].x, arms[arms.len() - 1].x, hull[hull.len() - 1].y);
     let bottom = arms.iter().map(|arm| arm.y).fold(top, f64::min);
     hull.push(Point::at(right, top));
+    if log_scale {
+        hull = hull.windows(2).flat_map(|edge| bent(&edge[0], &edge[1])).collect();
+    }
 
     let line = |label: String, style, points| Series { label, style, points };
     let z = instance.solution().optimum.to_f64().value();

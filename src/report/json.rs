@@ -104,6 +104,6 @@ fn best(case: &Case, outcome: &CaseOutcome) -> Value {
         "name": case.policies[contest.best].label,
         "next": contest.next.map(|(next, _)| &case.policies[next].label),
         "lead": contest.next.map(|(_, lead)| json!({ "mean": lead.mean, "se": lead.se })),
-        "clear": contest.is_clear(),
+        "clear": contest.is_clear(case.runs),
     })
 }

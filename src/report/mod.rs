@@ -34,7 +34,7 @@ impl Study<'_> {
             Report::Trace { .. } => trace::figure(self, place),
             Report::Curve(curve) => plot::curves(self, place, curve),
             Report::Against { subject, sweep, log_scale } => plot::against(self, subject, sweep, log_scale),
-            Report::Frontier => frontier::figure(self),
+            Report::Frontier { log_scale } => frontier::figure(self, log_scale),
         };
         self.scenario.cases[0].reports.iter().enumerate().map(figure).collect()
     }

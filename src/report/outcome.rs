@@ -1,6 +1,6 @@
 //! What simulating one case gives.
 
-use crate::simulation::{Estimate, Metric, Regrets, Tally, TracedPull};
+use crate::simulation::{Estimate, FEW_RUNS, Metric, Regrets, Tally, TracedPull};
 
 pub struct CaseOutcome {
     pub checkpoints: Vec<u64>,
@@ -58,8 +58,10 @@ impl PolicyOutcome {
 }
 
 impl Contest {
-    /// Whether the paired runs tell the best from the next, at the 95% level.
-    pub fn is_clear(&self) -> bool {
-        self.next.is_some_and(|(_, excess)| excess.margin().is_some_and(|margin| excess.mean > margin))
+    /// Whether the paired runs tell the best from the next, at the 95% level. A few runs never do.
+    pub fn is_clear(&self, runs: u64) -> bool {
+        let is_ahead =
+            |(_, excess): (usize, Estimate)| excess.margin().is_some_and(|margin| excess.mean > margin);
+        runs >= FEW_RUNS && self.next.is_some_and(is_ahead)
     }
 }

@@ -44,7 +44,9 @@ pub fn curves<'a>(study: &Study<'a>, report: usize, Curve { metric, run, log_sca
     };
     let y_label =
         if run.is_some() { format!("{}, {which}", metric_heading(metric)) } else { metric_heading(metric) };
-    let series = study.entrants().map(line).chain(guides(study, metric)).collect();
+    let mut series: Vec<Series> = study.entrants().map(line).collect();
+    let top = series.iter().flat_map(|line| &line.points).map(|point| point.y).fold(0.0, f64::max);
+    series.extend(guides(study, metric, top));
     let chart = Chart { x_label: "period".into(), y_label, log_x: log_scale, series };
     let figure = Figure::new(
         "plot",
@@ -64,22 +66,30 @@ fn mark(case: &Case, metric: Metric) -> Option<(&'static str, f64)> {
     }
 }
 
-fn guides(study: &Study, metric: Metric) -> Vec<Series> {
+/// `top` is the highest value of the curves.
+fn guides(study: &Study, metric: Metric, top: f64) -> Vec<Series> {
     let mut guides: Vec<Series> = Vec::new();
     for (case, outcome) in study.cases() {
         let periods = outcome.checkpoints.iter().map(|&period| period as f64);
-        let (label, points) = match (mark(case, metric), case.instance.solution().lower_bound) {
-            (Some((name, value)), _) => (
-                format!("{name} = {}", significant(value, 4)),
-                periods.map(|x| Point::at(x, value)).collect(),
-            ),
-            (None, Ok(factor)) if factor > 0.0 && matches!(metric, Metric::Regret | Metric::PricedRegret) => {
-                let points = periods.map(|x| Point::at(x, factor * libm::log(x))).collect();
-                (format!("asymptote {}·ln n", significant(factor, 3)), points)
-            }
-            _ => continue,
-        };
-        if guides.iter().all(|guide| guide.label != label) {
+        let (label, points): (_, Vec<Point>) =
+            match (mark(case, metric), case.instance.solution().lower_bound) {
+                (Some((name, value)), _) => (
+                    format!("{name} = {}", significant(value, 4)),
+                    periods.map(|x| Point::at(x, value)).collect(),
+                ),
+                (None, Ok(factor))
+                    if factor > 0.0 && matches!(metric, Metric::Regret | Metric::PricedRegret) =>
+                {
+                    // Far above the curves, the asymptote would press them flat.
+                    let points = periods
+                        .map(|x| Point::at(x, factor * libm::log(x)))
+                        .filter(|point| point.y <= 2.0 * top)
+                        .collect();
+                    (format!("asymptote {}·ln n", significant(factor, 3)), points)
+                }
+                _ => continue,
+            };
+        if points.len() > 1 && guides.iter().all(|guide| guide.label != label) {
             guides.push(Series { label, style: Style::Guide, points });
         }
         if guides.len() > MOST_GUIDES {

@@ -129,7 +129,7 @@ pub fn facts(instance: &Instance) -> Vec<String> {
     ]
 }
 
-fn ties(instance: &Instance) -> Option<String> {
+pub fn ties(instance: &Instance) -> Option<String> {
     let count = instance.solution().bases.count();
     (count > 1).then(|| format!("{} bases are optimal, and x* shows one of them.", grouped(count)))
 }

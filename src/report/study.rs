@@ -5,7 +5,7 @@ use super::{CaseOutcome, PolicyOutcome};
 use crate::catalogue::{metric_heading, metric_name};
 use crate::interpret::{Case, Policy, Scenario};
 use crate::model::Number;
-use crate::simulation::{Estimate, Metric};
+use crate::simulation::{Estimate, FEW_RUNS, Metric};
 use crate::text::{counted, grouped, significant};
 
 /// A longer fraction says less than its decimal.
@@ -50,15 +50,22 @@ impl<'a> Study<'a> {
         self.entrants().any(|entrant| entrant.result.overspends())
     }
 
-    /// A table whose first columns are the swept names.
+    /// A table whose first columns are the swept names. Every interval from a few runs is marked as shaky.
     pub(super) fn table(
         &self,
         columns: impl IntoIterator<Item = Column>,
         rows: impl IntoIterator<Item = (&'a Case, Vec<Cell>)>,
     ) -> Table {
         let swept = self.scenario.swept.iter().map(|name| headed(name, name));
-        let row =
-            |(case, cells): (&Case, Vec<Cell>)| case.parameters.iter().map(exact).chain(cells).collect();
+        let row = |(case, cells): (&Case, Vec<Cell>)| {
+            let doubted = |cell| match cell {
+                Cell::Estimate { mean, se, .. } if case.runs < FEW_RUNS => {
+                    Cell::Estimate { mean, se, shaky: true }
+                }
+                cell => cell,
+            };
+            case.parameters.iter().map(exact).chain(cells.into_iter().map(doubted)).collect()
+        };
         Table { columns: swept.chain(columns).collect(), rows: rows.into_iter().map(row).collect() }
     }
 

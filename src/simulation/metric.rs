@@ -76,12 +76,13 @@ impl<'a> Gauge<'a> {
     /// in what the run knows.
     fn found_optimum(&self, history: &History) -> Option<f64> {
         let (lp, is_unpulled) = (&self.setting.lp, |arm: usize| history.pulls[arm] == 0.0);
-        let at_best = |arm: usize| {
-            if is_unpulled(arm) { self.setting.families[arm].support().high } else { history.means[arm] }
+        let prices = &self.setting.prices;
+        let at_best = |arm: usize| match is_unpulled(arm) {
+            _ if prices.savers().is_empty() && prices.dear().contains(&arm) => Some(f64::NEG_INFINITY),
+            true => Some(self.setting.families[arm].support().high).filter(|top| top.is_finite()),
+            false => Some(history.means[arm]),
         };
-        let means: Vec<f64> = (0..self.setting.arms())
-            .map(|arm| Some(at_best(arm)).filter(|mean| mean.is_finite()))
-            .collect::<Option<_>>()?;
+        let means: Vec<f64> = (0..self.setting.arms()).map(at_best).collect::<Option<_>>()?;
         let mut found = Bases::default();
         lp.ties(&means, &lp.solve(&means, self.solution.basis()), &mut found);
         (!found.arms().iter().any(|&arm| is_unpulled(arm)))

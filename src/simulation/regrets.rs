@@ -4,7 +4,7 @@ use super::Estimate;
 use super::tally::Moments;
 
 /// An interval is shaky when about this many runs, or fewer, make up its width.
-const FEW_RUNS: f64 = 20.0;
+pub const FEW_RUNS: u64 = 20;
 
 /// In the order of the runs, which pairs them across policies.
 pub struct Regrets(pub(super) Vec<f64>);
@@ -37,7 +37,7 @@ impl Regrets {
         let share_of_variance = |regret: &f64| square((regret - estimate.mean) / se) / (runs * (runs - 1.0));
         let contributing = 1.0 / self.0.iter().map(share_of_variance).map(square).sum::<f64>();
         // With normal regrets a third of the runs contribute.
-        runs < FEW_RUNS || contributing < FEW_RUNS.min(runs / 6.0)
+        runs < FEW_RUNS as f64 || contributing < (FEW_RUNS as f64).min(runs / 6.0)
     }
 
     /// The mean of this regret less `other`'s, run by run.

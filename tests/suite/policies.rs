@@ -125,7 +125,7 @@ fn thrifty_needs_no_savings_and_no_round_prices() {
         .map(|arms| policies(&format!("{arms}policy thrifty"))[0]["regret"]["median"].as_f64().unwrap());
     assert!((fine / round - 1.0).abs() < 0.15, "{round} and {fine}");
     let no_savings = &policies(&format!("{}policy thrifty", THESIS.replace("budget 5", "budget 3")))[0];
-    assert_eq!(pulls(no_savings, "a1"), 10_000.0);
+    assert_eq!((pulls(no_savings, "a1"), no_savings["found_optimum"].as_f64()), (10_000.0, Some(1.0)));
 }
 
 #[test]

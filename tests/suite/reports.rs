@@ -16,7 +16,7 @@ const EVERY_REPORT: [&str; 11] = [
     "trace(sbp, periods = 9)",
     "plot(regret, scale = log)",
     "plot(average_cost, run = worst)",
-    "plot(frontier)",
+    "plot(frontier, scale = log)",
     "plot(priced_regret, against = b)",
 ];
 
@@ -175,4 +175,26 @@ fn a_log_gives_arms_at_mean_costs_and_says_so() {
     assert_eq!(clean, messy);
     // Means of 0.375 and 0.875 at costs of 1.5 and 8.5 give 31/56.
     assert!(clean.contains("z* = 0.553571") && clean.contains("not bill by bill"), "{clean}");
+}
+
+#[test]
+fn a_few_runs_name_no_clear_winner() {
+    let best = |runs| {
+        results(&format!("{THESIS}policy thrifty\npolicy sbp(b = 1.2)\nruns {runs}"), &[])["cases"][0]["best"]
+            .clone()
+    };
+    assert_eq!((&best(19)["clear"], &best(20)["clear"]), (&false.into(), &true.into()));
+}
+
+#[test]
+fn an_asymptote_far_above_the_curves_is_not_drawn() {
+    let plot = |p| {
+        piped(
+            &["run"],
+            format!(
+                "budget unlimited\narm a reward bernoulli(p) for p in [0.5, {p}]\npolicy ucb1\nhorizon 500\nruns 20\nreport plot(regret)"
+            ),
+        )
+    };
+    assert_eq!([0.501, 0.9].map(|p| plot(p).success().contains("asymptote")), [false, true]);
 }

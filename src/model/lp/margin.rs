@@ -123,11 +123,12 @@ impl Margin {
         }
     }
 
-    /// The margin of `basis`, if that is the one optimum.
+    /// The margin of `basis`, if that is the one optimum by more than rounding.
     #[inline]
     pub fn of(lp: &Lp, scores: &[f64], basis: Basis, pulls: &[f64]) -> Option<Self> {
         let optimum = lp.solve(scores, basis);
-        (optimum.basis == basis && optimum.clearly_unique).then(|| Self::new(lp, scores, &optimum, pulls))
+        let margin = (optimum.basis == basis).then(|| Self::new(lp, scores, &optimum, pulls));
+        margin.filter(|margin| margin.room > 0.0)
     }
 
     /// How far the cheap and the dear arm's scores may move.

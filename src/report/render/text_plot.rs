@@ -19,9 +19,7 @@ const UPRIGHT_GLYPHS: &[u8] = b"|:!";
 /// What is drawn over what, from the bottom up.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Layer {
-    /// The dots between the points of a marked line.
     #[default]
-    Link,
     Guide,
     Line,
     Mark,
@@ -170,16 +168,12 @@ impl Grid {
     fn trace(&mut self, curve: &Curve) {
         let own = glyph(curve);
         let places: Vec<_> = curve.points.iter().map(|point| self.place(point)).collect();
-        let (stroke, layer) = match curve.style {
-            Style::MarkedLine => ('.', Layer::Link),
-            Style::Guide => (own, Layer::Guide),
-            Style::Line | Style::Dots => (own, Layer::Line),
-        };
+        let layer = if curve.style == Style::Guide { Layer::Guide } else { Layer::Line };
         for pair in places.windows(2).filter(|_| curve.is_joined()) {
             let (across, up) = (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
             let steps = across.abs().max(up.abs()).ceil().max(1.0);
             for part in (0..=steps as usize).map(|step| step as f64 / steps) {
-                self.put((pair[0].0 + across * part, pair[0].1 + up * part), stroke, layer);
+                self.put((pair[0].0 + across * part, pair[0].1 + up * part), own, layer);
             }
         }
         if curve.is_marked() {
