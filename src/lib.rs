@@ -14,6 +14,8 @@ mod diagnostic;
 mod experiment;
 mod files;
 mod formula;
+#[cfg(test)]
+mod fuzz;
 mod interpret;
 mod log;
 mod lsp;

@@ -7,8 +7,6 @@ mod cases;
 mod condition;
 mod domain;
 mod evaluate;
-#[cfg(test)]
-mod fuzz;
 mod given;
 mod instance;
 mod lists;

@@ -77,6 +77,7 @@ fn within_a_fence_a_rule_decides_as_it_promised() {
     assert_fences_hold(KlUcb);
     assert_fences_hold(BlockUcb);
     assert_fences_hold(Thompson);
+    assert_fences_hold(Thrifty);
 }
 
 fn assert_caches_change_nothing(strategy: impl Strategy) {

@@ -7,9 +7,11 @@ use rand::RngExt;
 
 use super::score::Score;
 use super::solver::Solver;
-use super::{Decision, Fault, Habits, KlUcb, Plan, Reason, Rule, Setting, Strategy, View};
+use super::{
+    Course, Decision, Fault, Fence, Habits, KlUcb, Manner, Plan, Reason, Rule, Setting, Strategy, View,
+};
 use crate::model::lp::Basis;
-use crate::model::{Family, Stream};
+use crate::model::{Family, Interval, Stream};
 
 /// An arm's chances are shared with this many times as many rivals as there are arms.
 const CROWD: f64 = 3.0;
@@ -31,6 +33,7 @@ impl Strategy for Thrifty {
             second_looks,
             solver: Solver::new(),
             played: None,
+            spending: None,
             refresh_at: u64::MAX,
             has_untried: true,
         }
@@ -47,6 +50,8 @@ pub struct ThriftyRule {
     second_looks: Vec<Option<f64>>,
     solver: Solver,
     played: Option<Basis>,
+    /// What is left of a pair's batch. Its arms take turns, so that no savings lie idle.
+    spending: Option<Course>,
     /// With this many periods left, every score is worked out again.
     refresh_at: u64,
     has_untried: bool,
@@ -86,17 +91,19 @@ fn any_of(mut arms: impl Iterator<Item = usize> + Clone, stream: &mut Stream) ->
     arms.nth(stream.random_range(0..count.max(1)))
 }
 
-/// Spends on the basis, for as long as no score would change much.
-fn in_bulk(view: &View, basis: Basis) -> (usize, u64) {
-    let most = |arm: usize| ((view.history.pulls[arm] as u64).min(periods_left(view)) / BULK).max(1);
-    let Basis::Pair { cheap, dear } = basis else { return (basis.cheap(), most(basis.cheap())) };
+/// So many more pulls would not change the arm's score much.
+fn batch(view: &View, arm: usize) -> u64 {
+    ((view.history.pulls[arm] as u64).min(periods_left(view)) / BULK).max(1)
+}
+
+/// The periods of spending on a pair until one of its arms has had its batch.
+fn periods_in_batch(view: &View, cheap: usize, dear: usize) -> u64 {
     let [saved, spent] = [cheap, dear].map(|arm| u128::from(view.setting.prices.surplus(arm).unsigned_abs()));
-    let balance = view.balance.unsigned_abs();
-    let (arm, wanted) = match view.affords(dear) {
-        true => (dear, balance / spent),
-        false => (cheap, (u128::from(most(dear)) * spent - balance).div_ceil(saved)),
-    };
-    (arm, wanted.min(most(arm).into()) as u64)
+    let (balance, cheap_pulls, dear_pulls) =
+        (view.balance.unsigned_abs(), u128::from(batch(view, cheap)), u128::from(batch(view, dear)));
+    let until_cheap_is_done = cheap_pulls + (balance + (cheap_pulls - 1) * saved) / spent;
+    let until_dear_is_done = dear_pulls + (dear_pulls * spent).saturating_sub(balance).div_ceil(saved);
+    until_cheap_is_done.min(until_dear_is_done) as u64
 }
 
 impl ThriftyRule {
@@ -132,6 +139,19 @@ impl ThriftyRule {
         Some((if view.affords(arm) { arm } else { any_of(savers, stream)? }, arm))
     }
 
+    /// A batch of the best cheap arm, unless a dear one is worth a second look with the money at hand.
+    fn pull_alone(&mut self, view: &View, best: usize, stream: &mut Stream) -> Decision {
+        let (arm, pulls, reason) = match self.second_look(view, best, stream) {
+            Some(dear) => {
+                let affordable = view.balance / -i128::from(view.setting.prices.surplus(dear));
+                (dear, affordable.min(batch(view, dear).into()) as u64, Reason::Explore)
+            }
+            None => (best, batch(view, best), Reason::Spend),
+        };
+        self.played = Some(Basis::Single(arm));
+        Decision { plan: Plan::Counts(Basis::Single(arm), pulls, 0), reason }
+    }
+
     /// While money piles up unspent, the affordable dear arm that may still beat `best`.
     fn second_look(&mut self, view: &View, best: usize, stream: &mut Stream) -> Option<usize> {
         let rivals = (view.setting.arms() - 1) as f64;
@@ -148,21 +168,41 @@ impl ThriftyRule {
 
 impl Rule for ThriftyRule {
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, Fault> {
+        if let Some(course) = self.spending.as_mut().filter(|course| course.repeats > 0) {
+            course.repeats -= 1;
+            return Ok(Manner::Spend.play(course.basis, view, stream));
+        }
         self.update_scores(view);
         if let Some((cheap, arm)) = self.untried(view, stream) {
             self.played = Some(Basis::Pair { cheap, dear: arm });
             return Ok(Decision::explore_saving_on(cheap, arm, view));
         }
         self.solver.choose(&view.setting.lp, &self.scores, stream);
-        let optimal = self.solver.basis;
-        let (basis, reason) = match optimal {
-            Basis::Single(cheap) if let Some(dear) = self.second_look(view, cheap, stream) => {
-                (Basis::Pair { cheap, dear }, Reason::Explore)
-            }
-            basis => (basis, Reason::Spend),
+        let basis = self.solver.basis;
+        let Basis::Pair { cheap, dear } = basis else {
+            return Ok(self.pull_alone(view, basis.cheap(), stream));
         };
-        let (arm, pulls) = in_bulk(view, basis);
-        self.played = Some(Basis::Single(arm));
-        Ok(Decision { plan: Plan::Counts(Basis::Single(arm), pulls, 0), reason })
+        self.played = Some(basis);
+        self.spending =
+            Some(Course { manner: Manner::Spend, basis, repeats: periods_in_batch(view, cheap, dear) - 1 });
+        Ok(Manner::Spend.play(basis, view, stream))
+    }
+
+    #[inline]
+    fn fence(&mut self, _: &View) -> Option<Fence> {
+        Some(Fence {
+            course: self.spending.filter(|course| course.repeats > 0)?,
+            means: [Interval::EVERYTHING; 2],
+        })
+    }
+
+    fn skip(&mut self, repeats: u64) {
+        if let Some(course) = &mut self.spending {
+            course.repeats -= repeats;
+        }
+    }
+
+    fn worthwhile_repeats(&self) -> u64 {
+        0
     }
 }

@@ -143,6 +143,14 @@ fn thrifty_s_regret_grows_as_a_logarithm() {
 }
 
 #[test]
+fn thrifty_hoards_nothing_in_the_middle_of_a_run() {
+    let json = results(&format!("{THESIS}policy thrifty\nhorizon 1e6\nruns 50\nreport growth(balance)"), &[]);
+    for row in json["reports"][0]["rows"].as_array().unwrap() {
+        assert!(row["balance"]["mean"].as_f64().unwrap() < 20.0, "{row}");
+    }
+}
+
+#[test]
 fn results_depend_on_neither_threads_nor_company() {
     let text = format!("{THESIS}{LEARNERS}{OTHERS}horizon 500\nruns 70\n");
     let on = |threads| piped(&["run", "--format", "json", "--threads", threads], &text).success();

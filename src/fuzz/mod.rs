@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::Instant;
 use std::{env, io, panic};
 
-use super::{Analysis, Logs, Overrides, PricedArm, analyse};
 use crate::diagnostic::{Code, Diagnostic, Palette, Source};
+use crate::interpret::{Analysis, Logs, Overrides, PricedArm, analyse};
 use crate::log::{Columns, LogError};
 use crate::syntax;
 use inputs::Inputs;
