@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::diagnostic::Code;
-use crate::text::printable;
+use crate::text::{printable, shortened};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogError {
@@ -45,9 +45,5 @@ impl From<io::Error> for LogError {
 /// A cell as a message shows it: short, printable and in quotes.
 pub fn quoted(cell: impl AsRef<[u8]>) -> String {
     const SHOWN: usize = 48;
-    let text = String::from_utf8_lossy(cell.as_ref());
-    match text.char_indices().nth(SHOWN) {
-        Some((cut, _)) => format!("\"{}…\"", printable(&text[..cut])),
-        None => format!("\"{}\"", printable(&text)),
-    }
+    format!("\"{}\"", printable(&shortened(&String::from_utf8_lossy(cell.as_ref()), SHOWN)))
 }

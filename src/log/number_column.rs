@@ -4,8 +4,7 @@ use super::error::{LogError, quoted};
 use super::layout::Column;
 use super::number::{self, DecimalMark};
 use super::rows::Place;
-
-const MAX_MAGNITUDE: f64 = 1e100;
+use crate::model::MAX_SIZE;
 
 /// The first cell that had a decimal mark.
 struct Precedent {
@@ -95,7 +94,7 @@ impl NumberColumn {
             return self.column.empty_cell(place);
         } else if value.is_nan() {
             ("which is not a number", "write a plain number such as 0.25, with no unit, or delete the row")
-        } else if value.abs() > MAX_MAGNITUDE {
+        } else if value.abs() > MAX_SIZE {
             ("which is beyond the limit of ±1e100", "correct the value, or delete the row")
         } else {
             ("which has too many digits or too extreme an exponent", "round the value")
@@ -108,7 +107,7 @@ impl NumberColumn {
 fn is_in_range(value: f64, plain: &[u8]) -> bool {
     // Lengths come first, so that a column of zeros and ones causes no unpredictable branch.
     const SHORTEST_ABSURDITY: usize = "0e999".len();
-    value.abs() <= MAX_MAGNITUDE
+    value.abs() <= MAX_SIZE
         && plain.len() <= number::MAX_LENGTH
         && (plain.len() < SHORTEST_ABSURDITY || value != 0.0 || number::is_true_zero(plain))
 }

@@ -61,7 +61,11 @@ impl Solver {
 
 /// One of the arms whose score is +∞, uniformly.
 pub fn pick_infinite(scores: &[f64], stream: &mut Stream) -> Option<usize> {
-    let infinite = || (0..scores.len()).filter(|&arm| scores[arm] == f64::INFINITY);
-    let count = infinite().count();
-    (count > 0).then(|| infinite().nth(stream.random_range(0..count)))?
+    any_of((0..scores.len()).filter(|&arm| scores[arm] == f64::INFINITY), stream)
+}
+
+/// One of `arms`, uniformly. If there is none, nothing is drawn.
+pub fn any_of(mut arms: impl Iterator<Item = usize> + Clone, stream: &mut Stream) -> Option<usize> {
+    let count = arms.clone().count();
+    (count > 0).then(|| arms.nth(stream.random_range(0..count)))?
 }

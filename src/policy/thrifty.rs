@@ -3,10 +3,9 @@
 //! docs/policies.md gives the rule in words, and what each part of it is worth.
 
 use libm::log1p;
-use rand::RngExt;
 
 use super::score::Score;
-use super::solver::Solver;
+use super::solver::{Solver, any_of};
 use super::{
     Course, Decision, Fault, Fence, Habits, KlUcb, Manner, Plan, Reason, Rule, Setting, Strategy, View,
 };
@@ -84,11 +83,6 @@ fn score(view: &View, arm: usize) -> f64 {
     // A sample variance is often far too small, so an unknown one gets twice the level.
     let weight = if view.setting.families[arm] == Family::Unbounded { 2.0 } else { 1.0 };
     bound(view, arm, reach / (CROWD * view.setting.arms() as f64), weight)
-}
-
-fn any_of(mut arms: impl Iterator<Item = usize> + Clone, stream: &mut Stream) -> Option<usize> {
-    let count = arms.clone().count();
-    arms.nth(stream.random_range(0..count.max(1)))
 }
 
 /// So many more pulls would not change the arm's score much.

@@ -12,9 +12,12 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Standard errors to either side of a mean in its 95% interval.
+    pub(crate) const INTERVAL: f64 = 1.96;
+
     /// Half the width of the 95% interval.
     pub fn margin(&self) -> Option<f64> {
-        self.se.map(|se| 1.96 * se)
+        self.se.map(|se| Self::INTERVAL * se)
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use crate::simulation::Estimate;
 use crate::text::{grouped, significant};
 
 /// The powers of ten that are written out in full.
 const PLAIN: Range<i32> = -6..15;
-/// Standard errors to either side of a mean in its 95% interval.
-const INTERVAL: f64 = 1.96;
 /// A margin below this part of its mean comes from rounding, not from chance.
 const NOISE: f64 = 1e-10;
 
@@ -26,7 +25,7 @@ pub fn rounded(value: f64, digits: usize) -> String {
 
 /// A finite mean and its margin, both to the margin's second digit, if there is a margin to speak of.
 pub fn with_margin(mean: f64, se: f64) -> Option<(String, String)> {
-    let margin = INTERVAL * se;
+    let margin = Estimate::INTERVAL * se;
     if !margin.is_normal() || margin <= mean.abs() * NOISE {
         return None;
     }
@@ -42,7 +41,8 @@ pub fn with_margin(mean: f64, se: f64) -> Option<(String, String)> {
 /// A finite mean to four significant digits, or to fewer where its interval leaves the last ones in doubt.
 pub fn to_precision(mean: f64, se: Option<f64>) -> String {
     let power = leading_power(mean, 4);
-    let in_doubt = se.filter(|se| se.is_normal()).map_or(i32::MIN, |se| leading_power(INTERVAL * se, 1));
+    let in_doubt =
+        se.filter(|se| se.is_normal()).map_or(i32::MIN, |se| leading_power(Estimate::INTERVAL * se, 1));
     if PLAIN.contains(&power) { fixed(mean, (power - 3).max(in_doubt).min(0)) } else { rounded(mean, 4) }
 }
 

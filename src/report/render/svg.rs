@@ -16,7 +16,7 @@ use super::axis::Axis;
 use super::plot::{Curve, Plot, interval};
 use super::svg_labels::{self, literal};
 use crate::report::figure::{Chart, Figure, Point, Style};
-use crate::text::printable;
+use crate::text::{printable, shortened};
 
 const WIDTH: f64 = 640.0;
 /// Without the legend, which adds what it needs.
@@ -102,11 +102,7 @@ fn layout(chart: &Chart, plot: &Plot) -> Layout {
 
 /// Cut short where it would crowd out the plot.
 fn axis_title(label: &str) -> String {
-    let label = printable(label);
-    match label.char_indices().nth(120) {
-        Some((end, _)) => literal(&format!("{}…", &label[..end])),
-        None => literal(&label),
-    }
+    literal(&shortened(&printable(label), 120))
 }
 
 /// A tick's number as a typesetter would write it: `−2×10⁵` for `-2e5`.
