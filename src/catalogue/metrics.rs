@@ -35,6 +35,10 @@ pub const METRICS: &[Entry<Metric>] = &[
         "Of the bases optimal for the sample means, the share that is truly optimal.",
     ),
     metric(
+        Metric::OptimalPulls,
+        "The share of the pulls that went to arms of the optimum.",
+    ),
+    metric(
         Metric::SummedAverageRegret,
         "The sum of regret(m)/m over the periods m up to n.",
     ),

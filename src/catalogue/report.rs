@@ -8,6 +8,7 @@ pub enum Report {
     Solution,
     /// With no metrics named, it shows the usual ones.
     Comparison(Vec<Metric>),
+    EachRun(Vec<Metric>),
     Allocation,
     Blocks,
     Growth(Metric),

@@ -29,6 +29,12 @@ pub const REPORTS: &[Entry<MakeReport>] = &[
         |arguments| Ok(Report::Comparison(arguments.metrics("metric"))),
     ),
     entry(
+        "each_run",
+        &[Parameter::new("metric", ParameterKind::Metric).with(Presence::Many { at_least: 1 })],
+        "The metrics at the horizon, with a row for each case, policy and run.",
+        |arguments| Ok(Report::EachRun(arguments.metrics("metric"))),
+    ),
+    entry(
         "allocation",
         &[],
         "Each policy's share of pulls per arm, beside x*.",

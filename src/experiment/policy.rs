@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::curve::Curve;
 use super::json::JsonObject;
 use crate::catalogue::RunChoice;
-use crate::simulation::{Aggregation, Estimate, Metric, StuckRuns};
+use crate::simulation::{Aggregation, Estimate, Metric, RunValues, StuckRuns};
 
 /// One policy's metrics at the horizon.
 #[derive(Clone, Debug)]
@@ -61,6 +61,8 @@ pub struct PolicyResults {
     pub(crate) median_run: u64,
     /// The first run that has the highest regret, counted from 1.
     pub(crate) worst_run: u64,
+    /// Each run's own value of the metrics that `each_run` asks for.
+    pub(crate) run_values: Arc<RunValues>,
 }
 
 /// How many blocks of each kind a run begins.

@@ -40,6 +40,11 @@ pub enum ReportResults {
     Solution,
     /// With no metrics it shows the usual ones.
     Comparison(Vec<Metric>),
+    EachRun {
+        metrics: Vec<Metric>,
+        /// The file that the scenario saves it to, if any.
+        file: Option<String>,
+    },
     Allocation,
     Blocks,
     Growth {

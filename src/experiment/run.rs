@@ -109,6 +109,10 @@ impl Experiment<'_> {
         Ok(match self.scenario.cases[0].reports[statement] {
             Report::Solution => ReportResults::Solution,
             Report::Comparison(ref metrics) => ReportResults::Comparison(metrics.clone()),
+            Report::EachRun(ref metrics) => ReportResults::EachRun {
+                metrics: metrics.clone(),
+                file: self.scenario.file_of_report(statement),
+            },
             Report::Allocation => ReportResults::Allocation,
             Report::Blocks => ReportResults::Blocks,
             Report::Growth(metric) => ReportResults::Growth {

@@ -59,11 +59,11 @@ impl<'a> CaseSimulator<'a> {
     ) -> Simulated<(PolicyResults, Regrets)> {
         let job = Job {
             side_runs: self.side_runs(),
+            kept_metrics: &self.case.exported_metrics(),
             ..self.job(0..self.case.runs, curves, progress)
         };
         let played = self.play(policy, &job)?;
-        let results = self.summarise(policy, curves, &played);
-        Ok((results, played.regrets))
+        Ok(self.summarise(policy, curves, played))
     }
 
     /// Plays one run again, to follow a metric through it. `run` is counted from 1.
@@ -140,6 +140,7 @@ impl<'a> CaseSimulator<'a> {
             runs,
             side_runs: None,
             curves,
+            kept_metrics: &[],
             progress,
         }
     }
@@ -148,11 +149,12 @@ impl<'a> CaseSimulator<'a> {
         &self,
         policy: &DeclaredPolicy,
         recorded: &[Metric],
-        played: &JobResults,
-    ) -> PolicyResults {
+        played: JobResults,
+    ) -> (PolicyResults, Regrets) {
         let JobResults {
-            tally,
+            ref tally,
             regrets,
+            run_values,
             stuck_runs,
         } = played;
         let required = |metric| tally.metric(metric).expect("every run has this metric");
@@ -193,12 +195,12 @@ impl<'a> CaseSimulator<'a> {
         let (median_regret, median_run) = regrets.percentile(50);
         let (p95_regret, _) = regrets.percentile(95);
         let (_, worst_run) = regrets.percentile(100);
-        PolicyResults {
+        let results = PolicyResults {
             name: policy.label.clone(),
             regret: required(Metric::Regret),
             median_regret,
             p95_regret,
-            stuck_runs: *stuck_runs,
+            stuck_runs,
             priced_regret: required(Metric::PricedRegret),
             average_reward,
             average_cost: required(Metric::AverageCost),
@@ -217,7 +219,9 @@ impl<'a> CaseSimulator<'a> {
             blocks: block_counts(tally).filter(|_| requirements.lp_blocks),
             median_run: median_run + 1,
             worst_run: worst_run + 1,
-        }
+            run_values: Arc::new(run_values),
+        };
+        (results, regrets)
     }
 
     fn curve_of_average_reward(&self, tally: &Tally, check: &RewardCheck) -> Curve {

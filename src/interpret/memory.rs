@@ -7,7 +7,7 @@ use super::scenario::Case;
 use super::statement::{SortedStatements, USUAL_CHECKPOINTS};
 use crate::catalogue::Report;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::simulation::{Estimate, TraceRow};
+use crate::simulation::{Estimate, RunValues, TraceRow};
 use crate::text::significant;
 
 const GIBIBYTE: u64 = 1 << 30;
@@ -27,18 +27,27 @@ const BYTES_PER_POINT_IN_PLAY: u64 = 380;
 struct Needs {
     curves: u64,
     traces: u64,
+    exported_runs: u64,
     arms_and_policies: u64,
 }
 
 /// The error for a scenario whose results would take too much. It points at the largest cause.
 pub fn too_much_memory(cases: &[Case], statements: &SortedStatements) -> Option<Diagnostic> {
     let needs = Needs::of(cases);
-    let total = needs.curves + needs.traces + needs.arms_and_policies;
+    let total = needs.curves + needs.traces + needs.exported_runs + needs.arms_and_policies;
     if total <= GIBIBYTE {
         return None;
     }
 
-    let (span, help) = if needs.arms_and_policies >= needs.curves.max(needs.traces) {
+    let most_of_others = needs.arms_and_policies.max(needs.curves).max(needs.traces);
+    let (span, help) = if needs.exported_runs > most_of_others {
+        let is_export = |report: &Report| matches!(report, Report::EachRun(_));
+        let span = span_of_last(is_export, &cases[0], statements)?;
+        (
+            span,
+            "export fewer metrics, or use fewer runs, policies or cases",
+        )
+    } else if needs.arms_and_policies == most_of_others {
         let statement = statements.policies.iter().chain(&statements.arms).next()?;
         (statement.span, "use fewer cases, policies or arms")
     } else if needs.traces >= needs.curves {
@@ -86,6 +95,9 @@ impl Needs {
         let policies = case.policies.len() as u64;
         self.arms_and_policies += arms * BYTES_PER_ARM;
         self.arms_and_policies += policies * (BYTES_PER_POLICY + arms * BYTES_PER_PULL_COUNT);
+
+        let values_of_a_policy = case.runs * case.exported_metrics().len() as u64;
+        self.exported_runs += policies * values_of_a_policy * RunValues::BYTES_PER_VALUE;
 
         // Reports share the curves of the means, but each plot of single runs has its own.
         let mut shown_metrics = case.recorded_metrics();

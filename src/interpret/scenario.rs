@@ -88,6 +88,15 @@ impl Case {
         metrics
     }
 
+    /// The metrics whose value at the horizon is kept for each run.
+    pub fn exported_metrics(&self) -> Vec<Metric> {
+        let is_exported = |metric: &Metric| {
+            let mut reports = self.reports.iter();
+            reports.any(|report| matches!(report, Report::EachRun(all) if all.contains(metric)))
+        };
+        Metric::ALL.into_iter().filter(is_exported).collect()
+    }
+
     /// Whether a report shows the mean of the metric at every checkpoint.
     pub fn shows_mean_curve(&self, wanted: Metric) -> bool {
         self.reports.iter().any(|report| match *report {
@@ -100,7 +109,7 @@ impl Case {
     /// Whether a report or a condition names the metric's value at the horizon.
     fn asks_for_last_value(&self, wanted: Metric) -> bool {
         let is_in_report = self.reports.iter().any(|report| match report {
-            Report::Comparison(metrics) => metrics.contains(&wanted),
+            Report::Comparison(metrics) | Report::EachRun(metrics) => metrics.contains(&wanted),
             Report::Against {
                 subject: Subject::Metric(metric),
                 ..
@@ -113,6 +122,12 @@ impl Case {
 }
 
 impl Scenario {
+    /// The file that a report is saved to, spelt the same on every system.
+    pub fn file_of_report(&self, report: usize) -> Option<String> {
+        let output = self.outputs.iter().find(|output| output.report == report)?;
+        Some(output.path.to_string_lossy().replace('\\', "/"))
+    }
+
     /// The ending that places a message in its case, as in " (when b = 3)".
     pub fn when(&self, case: &Case) -> String {
         when(self.swept.iter().zip(&case.parameters))

@@ -124,6 +124,15 @@ impl Bases {
         &self.arms
     }
 
+    /// The arms that belong to some basis. A saver or a dear arm on the line may lack a partner.
+    pub fn arms_in_use(&self) -> &[ArmId] {
+        if self.savers().is_empty() || self.dear().is_empty() {
+            self.singles()
+        } else {
+            &self.arms
+        }
+    }
+
     /// The arms that are optimal alone.
     fn singles(&self) -> &[ArmId] {
         if self.is_flat {

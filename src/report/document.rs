@@ -6,7 +6,8 @@ use super::figure::{Document, Figure};
 use super::lazy::Lazy;
 use super::render::{self, Format};
 use super::{
-    allocation, blocks, comparison, curve_plot, frontier, growth, solution, sweep_plot, trace,
+    allocation, blocks, comparison, curve_plot, each_run, frontier, growth, solution, sweep_plot,
+    trace,
 };
 use crate::experiment::{ReportResults, Results};
 
@@ -22,7 +23,7 @@ pub fn write_all(
         source,
         figures: Lazy::new(move || {
             let reports = results.reports.iter();
-            reports.map(move |report| figure(results, report))
+            reports.map(move |report| figure_on_page(results, report))
         }),
     };
     render::write_document(out, &document, format)
@@ -33,11 +34,23 @@ pub fn text(results: &Results) -> String {
     render::to_string(|out| write_all(out, results, "", Format::Text))
 }
 
+/// One report as it stands among the others.
+fn figure_on_page<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a> {
+    let whole = figure(results, report);
+    match report {
+        ReportResults::EachRun {
+            file: Some(file), ..
+        } => each_run::preview(results, whole, file),
+        _ => whole,
+    }
+}
+
 /// One report, with all the cases in it.
 pub fn figure<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a> {
     match *report {
         ReportResults::Solution => solution::figure(results),
         ReportResults::Comparison(ref metrics) => comparison::figure(results, metrics),
+        ReportResults::EachRun { ref metrics, .. } => each_run::figure(results, metrics),
         ReportResults::Allocation => allocation::figure(results),
         ReportResults::Blocks => blocks::figure(results),
         ReportResults::Growth { metric, ref curves } => growth::figure(results, metric, curves),

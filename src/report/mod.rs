@@ -9,6 +9,7 @@ mod chart;
 mod comparison;
 mod curve_plot;
 mod document;
+mod each_run;
 #[cfg(feature = "cli")]
 mod export;
 mod figure;

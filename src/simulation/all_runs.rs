@@ -7,7 +7,7 @@ use super::parallel::tally_runs;
 use super::side_runs::SideRun;
 use super::streams::FIRST_SIDE_RUN;
 use super::tally::RunRecord;
-use super::{Job, JobResults, Metric, Progress, Regrets, RunError, SideRuns, StuckRuns};
+use super::{Job, JobResults, Metric, Progress, Regrets, RunError, RunValues, SideRuns, StuckRuns};
 
 /// Plays the run that has this number, as a plain run or as a side run.
 pub type PlayRun<'a> = dyn Fn(u64, Option<SideRun<'a>>) -> Result<RunRecord, RunError> + Sync + 'a;
@@ -16,7 +16,12 @@ pub fn play_job<'a>(job: &Job<'a>, play: &PlayRun<'a>) -> Result<JobResults, Run
     let side_count = job.side_runs.map_or(0, SideRuns::count);
     let mut regrets = Regrets::new(job.plain_runs(), side_count);
     let (plain_regrets, side_regrets) = regrets.plain_and_side_mut();
-    let play_plain = |number| play(number, None).map(Some);
+    let run_values = RunValues::new(job.kept_metrics, job.plain_runs());
+    let play_plain = |number| {
+        let record = play(number, None)?;
+        run_values.keep(number - job.runs.start, &record);
+        Ok(Some(record))
+    };
     let mut totals = tally_runs(job, job.runs.start, plain_regrets, &play_plain)?;
 
     let mut stuck_runs = None;
@@ -46,6 +51,7 @@ pub fn play_job<'a>(job: &Job<'a>, play: &PlayRun<'a>) -> Result<JobResults, Run
     Ok(JobResults {
         tally,
         regrets,
+        run_values,
         stuck_runs,
     })
 }

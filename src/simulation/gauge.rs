@@ -51,6 +51,7 @@ impl<'a> Gauge<'a> {
             Metric::Overspent => f64::from(ledger.lowest_balance() < 0),
             Metric::LowestBalance => problem.money(ledger.lowest_balance()),
             Metric::FoundOptimum => self.found_optimum(view)?,
+            Metric::OptimalPulls => self.optimal_pulls(view)?,
         };
         Some(value)
     }
@@ -59,6 +60,15 @@ impl<'a> Gauge<'a> {
     /// difference of two large totals, would lose its digits on long runs.
     fn regret(&self, view: View, balance: Units) -> f64 {
         sum_over_pulls(view, &self.reduced_costs) + self.price_of_unit * balance as f64
+    }
+
+    /// The share of the pulls that went to arms of any optimal basis, once there has been a pull.
+    fn optimal_pulls(&self, view: View) -> Option<f64> {
+        let pulls = &view.history.pulls;
+        let optimal_arms = self.solution.bases.arms_in_use();
+        let optimal: f64 = optimal_arms.iter().map(|&arm| pulls[arm]).sum();
+        let all: f64 = pulls.values().iter().sum();
+        (all > 0.0).then(|| optimal / all)
     }
 
     /// Of the bases that are optimal for the sample means, the share that is truly optimal. It has

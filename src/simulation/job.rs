@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::arm_truth::ArmTruth;
 use super::gauge::Gauge;
-use super::{Metric, Progress, Regrets, SideRuns, StuckRuns, Tally, Timeline};
+use super::{Metric, Progress, Regrets, RunValues, SideRuns, StuckRuns, Tally, Timeline};
 use crate::model::{Instance, PerArm};
 use crate::policy::{Pace, PolicyError, Problem, Requirements};
 
@@ -22,12 +22,15 @@ pub struct Job<'a> {
     pub side_runs: Option<&'a SideRuns>,
     /// The metrics to record at every checkpoint. Recording changes no draw.
     pub curves: &'a [Metric],
+    /// The metrics whose value at the horizon is kept for each plain run.
+    pub kept_metrics: &'a [Metric],
     pub progress: &'a Progress,
 }
 
 pub struct JobResults {
     pub tally: Tally,
     pub regrets: Regrets,
+    pub run_values: RunValues,
     /// If there are such runs, the tally and the regrets take in the side runs. If not, they are
     /// those of the plain runs alone.
     pub stuck_runs: Option<StuckRuns>,

@@ -11,6 +11,7 @@ pub enum Metric {
     Overspent,
     LowestBalance,
     FoundOptimum,
+    OptimalPulls,
     SummedAverageRegret,
 }
 
@@ -35,7 +36,7 @@ pub enum Reference {
 }
 
 impl Metric {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Regret,
         Self::PricedRegret,
         Self::AverageReward,
@@ -44,6 +45,7 @@ impl Metric {
         Self::Overspent,
         Self::LowestBalance,
         Self::FoundOptimum,
+        Self::OptimalPulls,
         Self::SummedAverageRegret,
     ];
 
@@ -58,6 +60,7 @@ impl Metric {
             Self::Overspent => "overspent",
             Self::LowestBalance => "lowest_balance",
             Self::FoundOptimum => "found_optimum",
+            Self::OptimalPulls => "optimal_pulls",
             Self::SummedAverageRegret => "summed_average_regret",
         }
     }
@@ -69,7 +72,7 @@ impl Metric {
 
     pub fn aggregation(self) -> Aggregation {
         match self {
-            Self::Overspent | Self::FoundOptimum => Aggregation::Share,
+            Self::Overspent | Self::FoundOptimum | Self::OptimalPulls => Aggregation::Share,
             Self::LowestBalance => Aggregation::Least,
             _ => Aggregation::Mean,
         }

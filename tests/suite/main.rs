@@ -14,6 +14,7 @@ mod language;
 mod layers;
 mod library;
 mod limits;
+mod paper;
 mod plain;
 mod policies;
 mod reference;

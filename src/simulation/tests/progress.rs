@@ -70,6 +70,7 @@ fn a_side_run_that_fails_is_counted_once() {
             runs: 0..PLAIN_RUNS,
             side_runs: Some(&side_runs),
             curves: &[],
+            kept_metrics: &[],
             progress: &progress,
         };
         FailsInSideRuns::default().simulate(&job).unwrap();

@@ -56,6 +56,7 @@ impl Trial<'_> {
             runs: 0..runs,
             side_runs: None,
             curves: &[Metric::Balance],
+            kept_metrics: &[],
             progress: &Progress::default(),
         })
     }
