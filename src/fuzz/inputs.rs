@@ -29,6 +29,16 @@ const FRAGMENTS: &[&[&str]] = &[
     &["0", "000", ",5", "e", "k", "_", "%", "$", "€"],
     &[" cost ", " reward ", " for ", " in ", " step ", " to "],
     &[" within ", " from ", "unlimited", "error"],
+    &[
+        " cap ",
+        " opening ",
+        " in total",
+        " total ",
+        " after ",
+        " every ",
+        "\ncap ",
+        "idle",
+    ],
 ];
 
 pub struct FuzzInputs {

@@ -5,8 +5,7 @@ use crate::catalogue::{Group, ParameterKind};
 use crate::syntax::Keyword;
 
 /// A valid start, which declares most of the names that the random statements use.
-const PRELUDE: &str = "budget 5
-let x = 2
+const PRELUDE: &str = "let x = 2
 let v = [0.25, 0.75]
 arm a cost 1 reward constant(x)
 arm ad cost 6 + i reward bernoulli(v[i]) for i in 1..2
@@ -43,7 +42,7 @@ const NAMES: &[&str] = &[
 ];
 
 pub fn scenario(chooser: &mut Chooser) -> String {
-    let mut text = PRELUDE.to_string();
+    let mut text = budget(chooser) + PRELUDE;
     text += chooser.one_of(&["let y = 3\n", "sweep y in [1.5, 3]\n"]);
     for _ in 0..=chooser.below(3) {
         text += &statement(chooser);
@@ -52,17 +51,45 @@ pub fn scenario(chooser: &mut Chooser) -> String {
     text
 }
 
+fn budget(chooser: &mut Chooser) -> String {
+    let amount = chooser.one_of(NUMBERS);
+    match chooser.below(8) {
+        0 => format!("budget {amount} in total\n"),
+        1 => format!("budget 5 opening {amount}\n"),
+        2 => format!("budget {amount} OPENING 100\n"),
+        _ => "budget 5\n".into(),
+    }
+}
+
+/// What follows `cost`: an amount or a distribution, and perhaps a cap.
+fn cost(chooser: &mut Chooser) -> String {
+    let mut cost = if chooser.one_in(2) {
+        call(chooser, Group::Distribution, 1)
+    } else {
+        expression(chooser, 2)
+    };
+    if chooser.one_in(3) {
+        cost += &format!(" cap {}", expression(chooser, 1));
+    }
+    cost
+}
+
 pub fn statement(chooser: &mut Chooser) -> String {
     let keywords: Vec<Keyword> = Keyword::all().collect();
     let keyword = chooser.one_of(&keywords);
-    let name = chooser.one_of(&["p", "q", "\"p q\"", "名", "cost"]);
+    let name = chooser.one_of(&["p", "q", "\"p q\"", "名", "cost", "cap", "idle"]);
     let value = expression(chooser, 2);
     let for_clause = chooser.one_of(&["", "", "", " for i in 2..3", " FOR i IN v"]);
     match keyword {
         Keyword::Title | Keyword::Arms => keyword.example().into(),
         Keyword::Arm => {
             let reward = call(chooser, Group::Distribution, 1);
-            format!("arm {name} cost {value} reward {reward}{for_clause}")
+            let cost = cost(chooser);
+            format!("arm {name} cost {cost} reward {reward}{for_clause}")
+        }
+        Keyword::Feedback => {
+            let clauses = chooser.one_of(&["after", "every", "after x every"]);
+            format!("feedback {clauses} {value}")
         }
         // A second budget would always be an error, so its turn goes to another policy.
         Keyword::Budget | Keyword::Policy => {

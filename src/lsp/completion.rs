@@ -139,6 +139,11 @@ fn offers_for(slot: SyntaxSlot, cursor: &Cursor) -> Vec<Offer> {
             .collect(),
         SyntaxSlot::Argument(kind) => arguments(cursor, kind),
         SyntaxSlot::Value => values(cursor),
+        SyntaxSlot::Cost => {
+            let mut offers = members(Group::Distribution);
+            offers.extend(values(cursor));
+            offers
+        }
         SyntaxSlot::Words(choices) => words(&choices),
     }
 }

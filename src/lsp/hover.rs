@@ -17,6 +17,10 @@ pub fn at(cursor: &Cursor, markup: Markup) -> Option<Hover> {
     let document = cursor.document;
     let paragraphs = match Symbol::at(cursor)? {
         Symbol::Keyword(keyword) => describe_keyword(cursor, keyword),
+        Symbol::Clause(clause) => vec![
+            Paragraph::Prose(clause.about),
+            Paragraph::Verbatim(vec![clause.example.into()]),
+        ],
         Symbol::ErrorCode(code) => vec![Paragraph::Explanation(code)],
         Symbol::BuiltIn(built_in) => describe_built_in(built_in),
         Symbol::Variable(site) => vec![quote(document, site)],

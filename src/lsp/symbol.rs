@@ -6,10 +6,11 @@ use super::slot::SyntaxSlot;
 use super::token::{Token, tokens};
 use crate::catalogue::{About, Group, ParameterKind};
 use crate::diagnostic::{Code, Span};
-use crate::syntax::{Call, Keyword, Statement, StatementKind, name_text};
+use crate::syntax::{Call, Clause, Keyword, Statement, StatementKind, name_text};
 
 pub enum Symbol {
     Keyword(Keyword),
+    Clause(&'static Clause),
     ErrorCode(Code),
     BuiltIn(&'static About),
     Variable(DeclarationSite),
@@ -65,10 +66,12 @@ impl Symbol {
             SyntaxSlot::Argument(ParameterKind::Arm) => Some(arm(cursor.document, name)),
             SyntaxSlot::Argument(ParameterKind::Policy) => policy(cursor, word).or(built_in),
             SyntaxSlot::Argument(_) => built_in,
-            SyntaxSlot::Value if cursor.is_followed_by("(") => built_in,
-            SyntaxSlot::Value => variable(cursor, &name).or(built_in),
+            SyntaxSlot::Value | SyntaxSlot::Cost if cursor.is_followed_by("(") => built_in,
+            SyntaxSlot::Value | SyntaxSlot::Cost => variable(cursor, &name).or(built_in),
             SyntaxSlot::Words(_) if cursor.keyword.is_none() => built_in,
-            SyntaxSlot::Words(_) => None,
+            SyntaxSlot::Words(_) => Clause::named(word.text)
+                .filter(|clause| cursor.keyword == Some(clause.statement))
+                .map(Self::Clause),
         }
     }
 
@@ -76,7 +79,7 @@ impl Symbol {
         match *self {
             Self::Variable(site) | Self::Policy { site, .. } => Some(site),
             Self::Arm { site, .. } => site,
-            Self::Keyword(_) | Self::ErrorCode(_) | Self::BuiltIn(_) => None,
+            Self::Keyword(_) | Self::Clause(_) | Self::ErrorCode(_) | Self::BuiltIn(_) => None,
         }
     }
 }

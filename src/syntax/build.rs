@@ -11,8 +11,9 @@ use super::keyword::Keyword;
 use super::limits::{MAX_ARGUMENTS, MAX_DEPTH, too_deep, too_large_number, too_many_arguments};
 use super::mistake;
 use super::tree::{
-    Argument, ArmStatement, Call, Comparison, Condition, Expression, ExpressionKind, ForClause,
-    Name, Parsed, PolicyStatement, Relation, StatementKind,
+    Argument, ArmStatement, BudgetStatement, Call, Comparison, Condition, CostClause, Expression,
+    ExpressionKind, FeedbackStatement, ForClause, Name, Parsed, PolicyStatement, Relation,
+    StatementKind,
 };
 use super::words::{name_text, path_text};
 use crate::diagnostic::Span;
@@ -97,8 +98,11 @@ impl<'a> Children<'a> {
         let keyword = self.next();
         match rule {
             Rule::title => Ok(StatementKind::Title(self.name())),
-            Rule::budget if self.is_at(Rule::UNLIMITED) => Ok(StatementKind::Budget(None)),
-            Rule::budget => Ok(StatementKind::Budget(Some(self.expression()?))),
+            Rule::budget => Ok(StatementKind::Budget(Box::new(self.budget()?))),
+            Rule::feedback => Ok(StatementKind::Feedback(Box::new(FeedbackStatement {
+                after: self.clause(Rule::AFTER)?,
+                every: self.clause(Rule::EVERY)?,
+            }))),
             Rule::arm => self.arm(),
             Rule::arms => self.arms_from_log(),
             Rule::policy => self.policy(),
@@ -128,12 +132,36 @@ impl<'a> Children<'a> {
         }
     }
 
+    /// Reads the value of an optional clause, which starts with `keyword`.
+    fn clause(&mut self, keyword: Rule) -> Parsed<Option<Expression>> {
+        self.skip_if(keyword).then(|| self.expression()).transpose()
+    }
+
+    fn budget(&mut self) -> Parsed<BudgetStatement> {
+        if self.is_at(Rule::UNLIMITED) {
+            return Ok(BudgetStatement::Unlimited);
+        }
+        let amount = self.expression()?;
+        if self.is_at(Rule::IN) {
+            return Ok(BudgetStatement::Total(amount));
+        }
+        Ok(BudgetStatement::PerPeriod {
+            income: amount,
+            opening: self.clause(Rule::OPENING)?,
+        })
+    }
+
+    fn cost_clause(&mut self) -> Parsed<Option<CostClause>> {
+        let Some(value) = self.clause(Rule::COST)? else {
+            return Ok(None);
+        };
+        let cap = self.clause(Rule::CAP)?;
+        Ok(Some(CostClause { value, cap }))
+    }
+
     fn arm(&mut self) -> Parsed<StatementKind> {
         let name = self.name();
-        let mut cost = None;
-        if self.skip_if(Rule::COST) {
-            cost = Some(self.expression()?);
-        }
+        let cost = self.cost_clause()?;
         self.skip(Rule::REWARD);
         Ok(StatementKind::Arm(Box::new(ArmStatement {
             name,

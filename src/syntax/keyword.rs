@@ -6,6 +6,7 @@ use super::words::leading_word;
 pub enum Keyword {
     Title,
     Budget,
+    Feedback,
     Arm,
     Arms,
     Policy,
@@ -24,6 +25,7 @@ impl Keyword {
         [
             Self::Title,
             Self::Budget,
+            Self::Feedback,
             Self::Arm,
             Self::Arms,
             Self::Policy,
@@ -58,6 +60,7 @@ impl Keyword {
         match self {
             Self::Title => r#"title "Four treatments""#,
             Self::Budget => "budget 5",
+            Self::Feedback => "feedback after 50 every 200",
             Self::Arm => "arm basic cost 3 reward bernoulli(0.4)",
             Self::Arms => {
                 r#"arms from "log.csv"(name = "model", cost = "price", reward = "score")"#
@@ -78,8 +81,11 @@ impl Keyword {
     pub fn about(self) -> &'static str {
         match self {
             Self::Title => "Heads the output.",
-            Self::Budget => "The money that each period brings, or `unlimited`.",
-            Self::Arm => "An option with a known cost and a random reward.",
+            Self::Budget => {
+                "The money that each period brings, the money `in total`, or `unlimited`."
+            }
+            Self::Feedback => "Makes rewards known late, or in batches. Bills are known at once.",
+            Self::Arm => "An option with a random reward, and a cost that is fixed or drawn.",
             Self::Arms => "One arm for each name in a CSV log.",
             Self::Policy => "A rule to simulate.",
             Self::Horizon => "The periods in a run.",

@@ -4,6 +4,7 @@
 //! one error and leaves the others readable. What names mean is left to `interpret`.
 
 mod build;
+mod clause;
 mod file;
 mod fixes;
 mod format;
@@ -20,6 +21,8 @@ mod tests;
 mod tree;
 mod words;
 
+#[cfg(feature = "cli")]
+pub use clause::Clause;
 pub use file::parse;
 pub use format::format;
 pub use keyword::Keyword;

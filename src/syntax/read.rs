@@ -33,7 +33,7 @@ pub fn recognise(rule: Rule, text: &str, span: Span) -> Parsed<Pairs<'_, Rule>> 
     };
     // The grammar takes a line break for a blank anywhere, but the language only inside brackets.
     if let Some(line_break) = prescan.stray_line_break {
-        return Err(mistake::split_arm(text, span, line_break).into());
+        return Err(mistake::split_statement(text, span, line_break).into());
     }
     Ok(pairs)
 }

@@ -20,8 +20,8 @@ pub struct Statement {
 #[derive(Debug)]
 pub enum StatementKind {
     Title(Name),
-    /// The amount, or `None` for `budget unlimited`.
-    Budget(Option<Expression>),
+    Budget(Box<BudgetStatement>),
+    Feedback(Box<FeedbackStatement>),
     Arm(Box<ArmStatement>),
     /// `arms from "PATH"(COLUMNS)`.
     Arms {
@@ -50,6 +50,7 @@ impl StatementKind {
         match self {
             Self::Title(_) => Some(Keyword::Title),
             Self::Budget(_) => Some(Keyword::Budget),
+            Self::Feedback(_) => Some(Keyword::Feedback),
             Self::Arm(_) => Some(Keyword::Arm),
             Self::Arms { .. } => Some(Keyword::Arms),
             Self::Policy(_) => Some(Keyword::Policy),
@@ -88,9 +89,35 @@ impl StatementKind {
 }
 
 #[derive(Debug)]
+pub enum BudgetStatement {
+    Unlimited,
+    /// `budget INCOME opening OPENING`.
+    PerPeriod {
+        income: Expression,
+        opening: Option<Expression>,
+    },
+    /// `budget AMOUNT in total`.
+    Total(Expression),
+}
+
+/// `feedback after AFTER every EVERY`. At least one of the two is given.
+#[derive(Debug)]
+pub struct FeedbackStatement {
+    pub after: Option<Expression>,
+    pub every: Option<Expression>,
+}
+
+/// `cost VALUE cap CAP`, where the value is an amount or a distribution.
+#[derive(Debug)]
+pub struct CostClause {
+    pub value: Expression,
+    pub cap: Option<Expression>,
+}
+
+#[derive(Debug)]
 pub struct ArmStatement {
     pub name: Name,
-    pub cost: Option<Expression>,
+    pub cost: Option<CostClause>,
     pub reward: Expression,
     pub for_clause: Option<ForClause>,
 }

@@ -38,6 +38,20 @@ fn formatted(text: impl AsRef<[u8]>) -> String {
 }
 
 #[test]
+fn a_cap_is_aligned_with_its_cost() {
+    let untidy = "BUDGET 5 IN  Total
+Feedback AFTER 1+1 Every(2)
+arm a cost Uniform(0,2)CAP 1 reward constant(1)
+arm bb cost 1 reward constant(1)";
+    let tidy = "budget 5 in total
+feedback after 1 + 1 every (2)
+arm a  cost uniform(0, 2) cap 1 reward constant(1)
+arm bb cost 1                   reward constant(1)
+";
+    assert_eq!(formatted(untidy), tidy);
+}
+
+#[test]
 fn the_layout_is_canonical_and_stays() {
     assert_eq!(formatted(UNTIDY), TIDY);
     assert_eq!(formatted(TIDY), TIDY);

@@ -346,3 +346,24 @@ fn checkpoints_give_way_only_to_a_horizon_from_the_command_line() {
     );
     piped(&["run", "--horizon", "10"], &scenario).success();
 }
+
+#[test]
+fn the_words_of_budgets_and_feedback_are_free_as_names() {
+    let scenario = "let opening = 2
+let total = 1
+let cap = 3
+let after = 1
+let every = 1
+let feedback = 2
+let list = [
+feedback - after, (1..
+feedback step every)[1]]
+budget opening * total
+arm idle cost list[2] reward constant(1)
+arm cap cost cap reward constant(2)
+policy feedback = greedy
+runs 1
+expect share(idle) == share(cap)
+expect pulls(feedback, idle) == 5_000";
+    piped(&["run"], scenario).success();
+}

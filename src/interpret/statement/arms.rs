@@ -56,7 +56,10 @@ fn add_arms<'a>(
         let error = Diagnostic::new(Code::NameSpelling, name.span, message, "give it a name");
         return Err(checker.report(error.labelled("here")));
     }
-    let cost_span = statement.cost.as_ref().map_or(name.span, |cost| cost.span);
+    let cost_span = statement
+        .cost
+        .as_ref()
+        .map_or(name.span, |cost| cost.value.span);
     let for_clause = statement.for_clause.as_ref();
     for_each_turn(
         checker,
@@ -92,7 +95,7 @@ fn check_cost(
     needs_cost: bool,
 ) -> Checked<Option<Fraction>> {
     match &statement.cost {
-        Some(cost) => check_amount(checker, cost, "the cost").map(Some),
+        Some(cost) => check_amount(checker, &cost.value, "the cost").map(Some),
         None if needs_cost => {
             let how_to_add = "add `cost` and an amount after the name";
             Err(checker.report(missing_cost(statement.name.span, how_to_add)))

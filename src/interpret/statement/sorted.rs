@@ -5,7 +5,9 @@ use foldhash::HashMap;
 use super::repeated::repeated;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::state::{Checked, Checker, Reported};
-use crate::syntax::{Condition, Expression, Keyword, Name, Statement, StatementKind};
+use crate::syntax::{
+    BudgetStatement, Condition, Expression, Keyword, Name, Statement, StatementKind,
+};
 
 /// The lists keep their broken statements, so that what depends on one of those stays silent.
 #[derive(Default)]
@@ -39,6 +41,15 @@ impl<'a> SortedStatements<'a> {
     }
 
     fn add(&mut self, checker: &mut Checker, statement: &'a Statement) {
+        if let Some(value) = not_simulated(&statement.kind) {
+            let message = "the simulator cannot play this yet";
+            checker.report(Diagnostic::new(
+                Code::Unexpected,
+                value.span,
+                message,
+                "remove it",
+            ));
+        }
         match statement.kind.keyword() {
             // A broken line with no keyword, such as `x = 1`, may be meant to declare a variable.
             None | Some(Keyword::Let | Keyword::Sweep) => self.variables.push(statement),
@@ -49,6 +60,7 @@ impl<'a> SortedStatements<'a> {
             Some(
                 keyword @ (Keyword::Title
                 | Keyword::Budget
+                | Keyword::Feedback
                 | Keyword::Horizon
                 | Keyword::Runs
                 | Keyword::Seed
@@ -80,6 +92,9 @@ impl<'a> SortedStatements<'a> {
         }
         let help = match keyword {
             Keyword::Title | Keyword::Checkpoints => "keep one",
+            Keyword::Feedback => {
+                "keep one, which may have both parts: `feedback after 50 every 200`"
+            }
             _ => "keep one; to try several values, use `sweep`",
         };
         let what = format!("`{}`", keyword.word());
@@ -130,7 +145,11 @@ impl<'a> SortedStatements<'a> {
     /// The amount of the budget, or `None` if it is `unlimited`.
     pub fn budget(&self) -> Checked<Option<&'a Expression>> {
         match self.single(Keyword::Budget) {
-            Some(StatementKind::Budget(amount)) => Ok(amount.as_ref()),
+            Some(StatementKind::Budget(budget)) => match &**budget {
+                BudgetStatement::Unlimited => Ok(None),
+                BudgetStatement::PerPeriod { income, .. } => Ok(Some(income)),
+                BudgetStatement::Total(total) => Ok(Some(total)),
+            },
             _ => Err(Reported),
         }
     }
@@ -147,6 +166,20 @@ impl<'a> SortedStatements<'a> {
             Some(_) => Err(Reported),
             None => Ok(None),
         }
+    }
+}
+
+/// A clause that can be read, but that the model has no place for.
+fn not_simulated(statement: &StatementKind) -> Option<&Expression> {
+    match statement {
+        StatementKind::Budget(budget) => match &**budget {
+            BudgetStatement::Unlimited => None,
+            BudgetStatement::PerPeriod { opening, .. } => opening.as_ref(),
+            BudgetStatement::Total(total) => Some(total),
+        },
+        StatementKind::Feedback(feedback) => feedback.after.as_ref().or(feedback.every.as_ref()),
+        StatementKind::Arm(arm) => arm.cost.as_ref()?.cap.as_ref(),
+        _ => None,
     }
 }
 

@@ -289,7 +289,7 @@ fn only_words_remain(failure: &ParseFailure) -> bool {
     failure.rest.chars().all(|c| c.is_alphabetic() || c == ' ')
 }
 
-fn found_number(failure: &ParseFailure) -> bool {
+pub fn found_number(failure: &ParseFailure) -> bool {
     starts_with_digit(failure.found)
 }
 

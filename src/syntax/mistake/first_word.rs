@@ -5,12 +5,14 @@ use super::table::is_one_of;
 use super::wording::LONGEST_QUOTED_WORD;
 use crate::catalogue::Group;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
+use crate::syntax::clause::Clause;
 use crate::syntax::keyword::Keyword;
 use crate::syntax::words::{leading_word, word_or_character};
 use crate::text::{listed, shortened};
 
 /// What other tools call our statements.
-const SYNONYMS: [(Keyword, &[&str]); 8] = [
+const SYNONYMS: [(Keyword, &[&str]); 9] = [
+    (Keyword::Budget, &["income", "allowance"]),
     (
         Keyword::Horizon,
         &["periods", "steps", "rounds", "time", "length"],
@@ -34,6 +36,34 @@ const SYNONYMS: [(Keyword, &[&str]); 8] = [
     (Keyword::Let, &["var", "const", "set", "define"]),
     (Keyword::Report, &["print", "show", "output", "save"]),
     (Keyword::Title, &["name", "scenario"]),
+];
+
+/// First words that stand for a keyword and the word of a clause.
+const TWO_WORD_SYNONYMS: [(&str, &[&str]); 2] = [
+    (
+        "feedback after",
+        &["after", "delay", "delays", "delayed", "lag", "latency"],
+    ),
+    (
+        "feedback every",
+        &["every", "batch", "batches", "batched", "batch_size"],
+    ),
+];
+
+/// What other tools call a clause, where they give it a line of its own.
+const CLAUSE_SYNONYMS: [(&str, &[&str]); 3] = [
+    (
+        "opening",
+        &[
+            "balance",
+            "reserve",
+            "initial",
+            "initial_budget",
+            "initial_balance",
+        ],
+    ),
+    ("total", &["in", "total_budget"]),
+    ("cap", &["max_cost"]),
 ];
 
 /// What to tell the user, and what to put in place of the first word if that is known.
@@ -121,11 +151,20 @@ fn advise_on_assignment(name: &str) -> FirstWordAdvice {
 
 /// For a line that looks like a part of some other statement.
 fn advise_on_fragment(word: &str) -> Option<FirstWordAdvice> {
+    if let Some(words) = meaning_of(word, &TWO_WORD_SYNONYMS) {
+        return Some(
+            FirstWordAdvice::new(format!("did you mean `{words}`?")).with_replacement(words),
+        );
+    }
+    if let Some(clause) = Clause::named(meaning_of(word, &CLAUSE_SYNONYMS).unwrap_or(word)) {
+        let help = format!(
+            "it belongs on {}'s line: `{}`",
+            clause.owner(),
+            clause.example
+        );
+        return Some(FirstWordAdvice::new(help));
+    }
     let advice = match word.to_lowercase().as_str() {
-        "cost" | "reward" => {
-            let example = Keyword::Arm.example();
-            FirstWordAdvice::new(format!("it belongs on an arm's line: `{example}`"))
-        }
         "for" => FirstWordAdvice::new(
             "put it at the end of the line that it repeats: `policy sbp(b = i) for i in 2..5`",
         ),
@@ -143,12 +182,16 @@ fn advise_on_fragment(word: &str) -> Option<FirstWordAdvice> {
 
 /// The keyword of which `word` is a synonym or a misspelling.
 pub fn misspelt_keyword(word: &str) -> Option<Keyword> {
-    for (keyword, synonyms) in SYNONYMS {
-        if is_one_of(word, synonyms) {
-            return Some(keyword);
-        }
-    }
-    Keyword::named(nearest(word, Keyword::all().map(Keyword::word))?)
+    meaning_of(word, &SYNONYMS)
+        .or_else(|| Keyword::starting(meaning_of(word, &TWO_WORD_SYNONYMS)?))
+        .or_else(|| Keyword::named(nearest(word, Keyword::all().map(Keyword::word))?))
+}
+
+/// What `word` stands for, by a table of synonyms.
+fn meaning_of<T: Copy>(word: &str, table: &[(T, &[&str])]) -> Option<T> {
+    let mut rows = table.iter();
+    let (meaning, _) = rows.find(|(_, synonyms)| is_one_of(word, synonyms))?;
+    Some(*meaning)
 }
 
 /// The keyword that has been left out, as before `plot(regret)` or `basic cost 3 reward …`.

@@ -1,8 +1,8 @@
-//! An arm that is spread over several lines.
+//! An arm or a budget that is spread over several lines.
 
 use super::failure::ParseFailure;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::keyword::Keyword;
+use crate::syntax::clause::Clause;
 use crate::syntax::words::leading_word;
 
 /// A statement of more bytes than this gets no fix, since each fix is tried by parsing it again.
@@ -15,22 +15,26 @@ pub fn stray_line_break(failure: &ParseFailure) -> Option<Diagnostic> {
     if line_break >= failure.at || failure.found == "{" {
         return None;
     }
-    Some(split_arm(failure.text, failure.statement, line_break))
+    Some(split_statement(failure.text, failure.statement, line_break))
 }
 
-/// The error for the `cost` or `reward` that starts the line after `line_break`.
-pub fn split_arm(text: &str, statement: Span, line_break: usize) -> Diagnostic {
+/// The error for a clause, such as `cost …`, that starts the line after `line_break`.
+pub fn split_statement(text: &str, statement: Span, line_break: usize) -> Diagnostic {
     let next_line = text[line_break..statement.end].trim_start();
     let word = leading_word(next_line);
     let start = statement.end - next_line.len();
     let span = Span::new(start, start + word.len());
     let message = format!("`{word}` cannot start a line");
+    // In an expression that stands alone, any word may follow a line break.
+    let clause = Clause::named(word).or(Clause::named("cost"));
+    let clause = clause.expect("`cost` begins a clause");
     let help = format!(
-        "write the arm on one line, as in `{}`",
-        Keyword::Arm.example()
+        "write the {} on one line, as in `{}`",
+        clause.statement.word(),
+        clause.example
     );
-    let diagnostic =
-        Diagnostic::new(Code::Unexpected, span, message, help).labelled("belongs to an arm");
+    let diagnostic = Diagnostic::new(Code::Unexpected, span, message, help)
+        .labelled(format!("belongs to {}", clause.owner()));
     with_lines_joined(diagnostic, statement, &text[statement.range()])
 }
 

@@ -1,7 +1,7 @@
 //! Names the cause of a statement that the grammar refuses, from what people really type.
 //!
 //! A new statement or clause needs nothing here: `unexpected` words an error from the grammar
-//! alone. To give a common mistake a better message, add a row to a table in `clauses` or
+//! alone. To give a common mistake a better message, add a row to a table in `clauses`, `money` or
 //! `punctuation`. Only a mistake whose message or span must be worked out needs a function, and a
 //! line in [`DETECTORS`].
 
@@ -12,6 +12,7 @@ mod digits;
 mod failure;
 mod first_word;
 mod lines;
+mod money;
 mod names;
 mod numbers;
 mod punctuation;
@@ -25,7 +26,7 @@ pub use characters::is_invisible;
 pub use commas::{check_call_commas, check_comma_before_number, check_list_commas};
 pub use failure::ParseFailure;
 pub use first_word::{is_assignment, misspelt_keyword, omitted_keyword};
-pub use lines::{LONGEST_FIXED, split_arm};
+pub use lines::{LONGEST_FIXED, split_statement};
 
 use crate::diagnostic::Diagnostic;
 use table::Detector::{self, Function, Marks, Words};
@@ -44,6 +45,8 @@ const DETECTORS: &[Detector] = &[
     Function(first_word::unknown_statement),
     Function(unclosed::string),
     Function(lines::stray_line_break),
+    // Before the cost, a cap would pass for a part of the arm's name.
+    Words(money::CAPS),
     // Names come before numbers and marks, as `gpt-4.5` and `2nd` hold both.
     Function(names::unquoted_text),
     Function(names::quoted_policy),
@@ -71,7 +74,9 @@ const DETECTORS: &[Detector] = &[
     Function(unclosed::bracket),
     // What remains are guesses, from those about one statement to the most general.
     Words(clauses::IN_RANGE),
+    Words(money::IN_BUDGET),
     Function(unexpected::misspelt_clause),
+    Words(money::IN_FEEDBACK),
     Words(clauses::IN_LOG),
     Words(clauses::IN_ARM),
     Words(clauses::IN_CONDITION),

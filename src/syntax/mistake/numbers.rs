@@ -133,7 +133,9 @@ pub fn letters_after_digits(failure: &ParseFailure) -> Option<Diagnostic> {
         "k" => format!("{digits}e3"),
         // A small `m` could be a variable, or mean a thousandth.
         "m" if letters == "M" => format!("{digits}e6"),
-        "reward" | "for" | "step" | "within" => format!("{digits} {letters}"),
+        "reward" | "for" | "step" | "within" | "opening" | "cap" | "every" => {
+            format!("{digits} {letters}")
+        }
         _ if is_call => format!("{digits} * {letters}"),
         _ => {
             let number = shortened(digits, LONGEST_QUOTED_WORD);

@@ -3,12 +3,14 @@
 use super::failure::{ParseFailure, VALUE};
 use super::lines::with_lines_joined;
 use super::table::Clue::{
-    AfterAnyWord, AtLastToken, Expects, ExpectsAny, Found, In, InAny, Not, Passes,
+    AfterAnyWord, AtLastToken, Expects, ExpectsAny, FollowedBy, Found, In, InAny, Not, Passes,
 };
 use super::table::{Clue, Edit, KnownMistake, misplaced_mark};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
-use crate::syntax::keyword::Keyword::{Arm, Budget, Expect, Horizon, Policy, Report, Runs, Seed};
+use crate::syntax::keyword::Keyword::{
+    Arm, Budget, Expect, Feedback, Horizon, Policy, Report, Runs, Seed,
+};
 
 const SEMICOLON: Clue = Found(&[";"]);
 const COMMA: Clue = Found(&[","]);
@@ -64,6 +66,16 @@ pub const COMMAS: &[KnownMistake] = &[
         fix: Some(Edit::Remove),
     },
     KnownMistake {
+        clues: &[
+            COMMA,
+            InAny(&[Budget, Feedback]),
+            FollowedBy(&["opening", "in", "after", "every"]),
+        ],
+        message: "a comma does not belong between the parts of `{keyword}`",
+        help: "remove it",
+        fix: Some(Edit::Remove),
+    },
+    KnownMistake {
         clues: &[COMMA, Expects(Rule::EOI), AtLastToken],
         message: "a statement ends with its line, not with a comma",
         help: "remove it",
@@ -85,7 +97,7 @@ pub const COMMAS: &[KnownMistake] = &[
         clues: &[
             COMMA,
             Expects(Rule::EOI),
-            InAny(&[Budget, Horizon, Runs, Seed]),
+            InAny(&[Budget, Feedback, Horizon, Runs, Seed]),
         ],
         message: COMMA_OUTSIDE_BRACKETS,
         help: "to try several values, write `sweep x in [1, 2, 3]`, and use `x` here",

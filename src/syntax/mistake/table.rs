@@ -51,6 +51,8 @@ pub enum Clue {
     ExpectsOnly(Rule),
     /// One of these stands at the point.
     Found(&'static [&'static str]),
+    /// The token after that is one of these words.
+    FollowedBy(&'static [&'static str]),
     /// The point is the end of the statement.
     AtEnd,
     /// What stands at the point is the last token of the statement.
@@ -73,6 +75,7 @@ impl Clue {
             Self::ExpectsAny(rules) => failure.expects_any(rules),
             Self::ExpectsOnly(rule) => failure.expected == [rule],
             Self::Found(words) => is_one_of(failure.found, words),
+            Self::FollowedBy(words) => is_one_of(leading_word(failure.after_found()), words),
             Self::AtEnd => failure.found.is_empty(),
             Self::AtLastToken => failure.after_found().is_empty(),
             Self::After(words) => is_one_of(failure.last_word, words),

@@ -9,7 +9,15 @@ use crate::syntax::words::is_word_character;
 use crate::text::shortened;
 
 /// What people write in place of the keywords inside a statement.
-const SYNONYMS: [(Rule, &[&str]); 6] = [
+const SYNONYMS: [(Rule, &[&str]); 11] = [
+    (
+        Rule::OPENING,
+        &["initial", "start", "starting", "reserve", "balance"],
+    ),
+    (Rule::TOTAL, &["all", "sum"]),
+    (Rule::AFTER, &["delay", "delayed", "lag", "in"]),
+    (Rule::EVERY, &["each", "per", "batch", "batches", "batched"]),
+    (Rule::CAP, &["max", "maximum", "limit", "upto"]),
     (Rule::FOR, &["where", "with", "foreach"]),
     (Rule::COST, &["price", "fee"]),
     (Rule::REWARD, &["payoff", "distribution", "dist"]),

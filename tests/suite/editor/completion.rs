@@ -14,7 +14,16 @@ fn completion_offers_just_what_fits() {
         ("horizon 10 |", ""),
         ("arm |", ""),
         ("arm cost |", "cost reward"),
-        ("arm x cost p |", "reward"),
+        ("arm x cost p |", "cap reward"),
+        ("arm x cost uniform(0, 2) cap 1 |", "reward"),
+        ("budget 5 |", "opening in total"),
+        ("budget 5 in |", "total"),
+        ("budget 5 in total |", ""),
+        ("budget 5 opening 2 |", ""),
+        ("budget unlimited |", ""),
+        ("feedback |", "after every"),
+        ("feedback after 5 |", "every"),
+        ("feedback every 5 |", ""),
         ("arm x cost 1 reward constant(1) |", "for"),
         ("arm x cost 1 reward constant(1) for |", ""),
         ("arm x cost 1 reward constant(1) for k |", "in"),
@@ -63,7 +72,9 @@ fn completion_draws_on_the_catalogue_and_the_names_in_force() {
         ("policy sbp(\nrep|", "report", "greedy"),
         ("budget |", "unlimited p b sqrt", "basic"),
         ("let q = 2 * |", "p round", "unlimited"),
-        ("arm x cost |", "p", "i"),
+        ("arm x cost |", "p lognormal", "i"),
+        ("arm x cost 2 * |", "p", "lognormal"),
+        ("feedback after |", "p", "every"),
         ("arm x cost 1 reward ber|", "bernoulli normal", "sqrt"),
         (
             "arm x cost 1 reward bernoulli(|) for k in 1..3",
@@ -137,7 +148,7 @@ fn a_completion_replaces_the_whole_of_what_is_begun() {
 
 #[test]
 fn documentation_is_in_markdown_only_for_an_editor_that_prefers_it() {
-    let summary = "The money that each period brings, or `unlimited`.";
+    let summary = "The money that each period brings, the money `in total`, or `unlimited`.";
     for (kinds, documentation) in [
         (
             json!(["markdown", "plaintext"]),
