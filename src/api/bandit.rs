@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use crate::interpret::lone_policy;
 use crate::model::{
-    DeclaredId, Family, Fraction, MAX_ARMS, MAX_SIZE, Number, PriceFault, Prices, Summary,
+    Budget, DeclaredId, Family, Fraction, MAX_ARMS, MAX_HORIZON, MAX_SIZE, Price, PriceFault,
+    Prices, Summary, printed_decimal,
 };
 use crate::policy::{Pace, PolicyState, Problem, Unmet, Usage, View};
-use crate::simulation::{Agent, MAX_HORIZON, Ticket, policy_stream};
+use crate::simulation::{Agent, Ticket, policy_stream};
 use crate::text::grouped;
 
 /// Chooses among paid options for real, and never overspends. It runs the code that is
@@ -107,10 +108,17 @@ impl BanditBuilder {
         let prices = self.checked_prices().map_err(BanditError::Setup)?;
         let spec = lone_policy(policy, self.horizon)
             .map_err(|error| BanditError::Policy(format!("{}: {}", error.message, error.help)))?;
-        if let Err(unmet) = spec.requirements().check(&prices, Usage::Live) {
+        let family_of = |arm| {
+            let (_, family) = self.arms[prices.declared_id(arm).0];
+            family
+        };
+        let families = prices.arms().map(family_of).collect();
+        if let Err(unmet) = spec.requirements().check(&prices, &families, Usage::Live) {
             let reason = match unmet {
                 Unmet::TrueOptimum => "needs the true means",
                 Unmet::Credit => "does not keep the budget",
+                Unmet::FixedCosts => "needs fixed costs and no opening money",
+                Unmet::BoundedRewards { .. } => "needs rewards within a known range",
                 Unmet::SamplingBlock => {
                     "must save for the dear arms, but no arm costs less than the budget"
                 }
@@ -118,11 +126,6 @@ impl BanditBuilder {
             return Err(BanditError::Policy(format!("`{policy}` {reason}")));
         }
 
-        let family_of = |arm| {
-            let (_, family) = self.arms[prices.declared_id(arm).0];
-            family
-        };
-        let families = prices.arms().map(family_of).collect();
         let problem = Problem::new(Arc::new(prices), families, self.horizon, Pace::Leaping);
         Ok(Bandit {
             agent: spec.agent(problem, policy_stream(self.seed, 0)),
@@ -151,11 +154,17 @@ impl BanditBuilder {
                     "{family:?} has no rewards to tell apart, or too large ones"
                 ));
             }
-            costs.push(exact_amount(cost)?);
+            costs.push(Price::Fixed(exact_amount(cost)?));
         }
-        let budget = self.budget.map(exact_amount).transpose()?;
-        Prices::new(budget, &costs).map_err(|fault| match fault {
-            PriceFault::NothingAffordable { .. } => "every arm costs more than the budget".into(),
+        let budget = match self.budget {
+            Some(income) => Budget::per_period(exact_amount(income)?),
+            None => Budget::Unlimited,
+        };
+        Prices::new(&budget, &costs).map_err(|fault| match fault {
+            PriceFault::NothingAffordable { .. } | PriceFault::NeverSafe { .. } => {
+                "every arm costs more than the budget".into()
+            }
+            PriceFault::OpeningTooLarge => "the opening is too many times the costs".into(),
             PriceFault::TooFine {
                 dearest: DeclaredId(arm),
             } => {
@@ -172,11 +181,7 @@ fn exact_amount(value: f64) -> Result<Fraction, String> {
             "an amount must be from 0 to 1e100, but one is {value}"
         ));
     }
-    // Taking the size drops the sign of −0.
-    let decimal = Number::from_decimal(&format!("{:e}", value.abs()));
-    Ok(decimal
-        .expect("a finite float prints as a decimal")
-        .to_fraction())
+    Ok(printed_decimal(value))
 }
 
 impl Bandit {

@@ -7,7 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::files::portable_folder;
 use crate::interpret::{Value, constant};
-use crate::simulation::{MAX_HORIZON, MAX_RUNS};
+use crate::model::MAX_HORIZON;
+use crate::simulation::MAX_RUNS;
 use crate::syntax::name_text;
 use crate::text::{grouped, printable};
 

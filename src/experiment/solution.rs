@@ -82,17 +82,21 @@ impl ArmSolution {
     /// Every arm of the case, as declared.
     pub(super) fn all(case: &Case) -> Vec<Self> {
         let arms = case.instance.prices.as_declared();
-        arms.iter().map(|&arm| Self::new(case, arm)).collect()
+        let mut corners = case.instance.solution().frontier();
+        corners.sort_unstable();
+        arms.iter()
+            .map(|&arm| Self::new(case, arm, &corners))
+            .collect()
     }
 
-    fn new(case: &Case, arm: ArmId) -> Self {
+    fn new(case: &Case, arm: ArmId, corners: &[ArmId]) -> Self {
         let instance = &case.instance;
         let prices = &instance.prices;
         let solution = instance.solution();
 
-        let exact_cost = Number::Exact(prices.cost(arm).clone());
+        let exact_cost = Number::Exact(solution.mean_bills[arm].clone());
         let exact_mean = instance.arms[arm].reward.mean();
-        let exact_share = Number::Exact(solution.share(prices, arm));
+        let exact_share = Number::Exact(solution.share(arm));
         let exact_reduced_cost = solution.number(&solution.reduced_costs[arm]);
         Self {
             name: instance.arms[arm].name.clone(),
@@ -100,15 +104,15 @@ impl ArmSolution {
             exact_cost,
             mean: exact_mean.to_f64(),
             exact_mean,
-            surplus: Number::Exact(prices.exact_surplus(arm)),
+            surplus: Number::Exact(solution.surpluses[arm].clone()),
             share: exact_share.to_f64(),
             exact_share,
             reduced_cost: exact_reduced_cost.to_f64(),
             exact_reduced_cost,
             sampling_pulls: prices.sampling_pulls(arm),
-            lp_pulls: solution.lp_pulls(prices, arm),
+            lp_pulls: solution.lp_pulls(prices, arm).unwrap_or(0),
             cost_spread: case.cost_spreads[arm],
-            is_frontier_corner: solution.frontier.binary_search(&arm).is_ok(),
+            is_frontier_corner: corners.binary_search(&arm).is_ok(),
         }
     }
 }
@@ -122,15 +126,18 @@ impl ExactSolution {
         let mut lp_block = Vec::new();
         for arm in solution.basis().arms() {
             let name = &instance.arms[arm].name;
-            mix.push((name.clone(), solution.share(prices, arm)));
-            lp_block.push((name.clone(), solution.lp_pulls(prices, arm).into()));
+            mix.push((name.clone(), solution.share(arm)));
+            lp_block.push((
+                name.clone(),
+                solution.lp_pulls(prices, arm).unwrap_or(0).into(),
+            ));
         }
         Self {
-            budget: prices.budget().cloned().map(Number::Exact),
+            budget: prices.budget().rate().map(Number::Exact),
             optimum: solution.number(&solution.optimum),
             price: solution.number(&solution.price),
-            lower_bound: solution
-                .lower_bound
+            lower_bound: instance
+                .lower_bound()
                 .map_err(|reason| why_no_bound(instance, reason)),
             optimal_bases: solution.bases.count(),
             mix,
@@ -151,6 +158,7 @@ fn sampling_block(instance: &Instance) -> Option<Block> {
 
 fn why_no_bound(instance: &Instance, reason: NoBound) -> String {
     match reason {
+        NoBound::NotSteady => "it is known only for fixed costs and no opening money".into(),
         NoBound::SeveralOptima => "the optimum is not unique".into(),
         NoBound::SeveralPrices => {
             "the optimal arm costs exactly the budget, so more than one λ fits".into()

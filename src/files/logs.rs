@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use crate::diagnostic::Code;
 use crate::interpret::{Logs, PricedArm};
 use crate::log::{self, Columns, LogError, LoggedArm};
-use crate::model::Arm;
 use crate::model::distribution::from_log;
+use crate::model::{Arm, Cost};
 
 /// An editor may ask for another log or column at each keystroke, so the cache needs a bound.
 const MOST_CACHED: usize = 64;
@@ -169,9 +169,9 @@ fn priced_arm(logged: LoggedArm) -> PricedArm {
     PricedArm {
         arm: Arm {
             name: logged.name,
+            cost: logged.cost.map_or(Cost::FREE, Cost::Fixed),
             reward: from_log(logged.rewards),
         },
-        cost: logged.cost,
         cost_spread: logged.cost_spread,
     }
 }

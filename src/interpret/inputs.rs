@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::state::Value;
 use crate::log::{Columns, CostSpread, LogError};
-use crate::model::{Arm, Fraction};
+use crate::model::Arm;
 
 /// What the command line changes in a scenario.
 #[derive(Clone, Default)]
@@ -38,8 +38,6 @@ impl Logs for NoLogs {
 #[derive(Clone)]
 pub struct PricedArm {
     pub arm: Arm,
-    /// An arm needs no cost when the budget is unlimited.
-    pub cost: Option<Fraction>,
     /// How much the logged costs vary, if `cost` is their mean.
     pub cost_spread: Option<CostSpread>,
 }

@@ -106,12 +106,12 @@ fn arm_line(usable: &UsableInstance, arm: ArmId) -> String {
     let name = &instance.arms[arm].name;
     let mean = instance.arms[arm].reward.mean();
     let mut line = format!("{name}: mean {mean}");
-    if prices.budget().is_some() {
-        let surplus = Number::Exact(prices.exact_surplus(arm));
+    if prices.budget().rate().is_some() {
+        let surplus = Number::Exact(instance.solution().surpluses[arm].clone());
         line += &format!(", δ = {surplus}");
     }
     if usable.left_out != LeftOut::Budget {
-        let share = Number::Exact(instance.solution().share(prices, arm));
+        let share = Number::Exact(instance.solution().share(arm));
         line += &format!(", share of the optimum {share}");
     }
     line

@@ -1,12 +1,27 @@
-//! What an arm really pays.
+//! What an arm really costs and pays.
 
 use std::sync::Arc;
 
-use super::distribution::Distribution;
+use super::Cost;
+use super::distribution::{Distribution, Normal};
 
-/// An arm's name and its true rewards. Its cost is kept in `Prices`, which policies may see.
+/// The truth about one arm. What a policy may know of its cost is kept in `Prices`.
 #[derive(Clone, Debug)]
 pub struct Arm {
     pub name: String,
+    pub cost: Cost,
     pub reward: Arc<dyn Distribution>,
+}
+
+impl Arm {
+    pub const IDLE_NAME: &str = "idle";
+
+    /// The arm that stands for doing nothing in a period.
+    pub(super) fn idle() -> Self {
+        Self {
+            name: Self::IDLE_NAME.into(),
+            cost: Cost::FREE,
+            reward: Arc::new(Normal::constant(0.into())),
+        }
+    }
 }

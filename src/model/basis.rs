@@ -1,5 +1,6 @@
 //! The ways to spend the budget that the LP chooses among, and sets of them that tie.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use rand::RngExt;
@@ -16,6 +17,18 @@ pub enum Basis {
 impl Basis {
     /// The cheapest arm alone, which every instance can afford.
     pub const CHEAPEST: Self = Self::Single(ArmId::CHEAPEST);
+
+    /// The same basis, with other numbers for its arms.
+    #[inline]
+    pub(super) fn renumbered(self, new_id: impl Fn(ArmId) -> ArmId) -> Self {
+        match self {
+            Self::Single(arm) => Self::Single(new_id(arm)),
+            Self::Pair { cheap, dear } => Self::Pair {
+                cheap: new_id(cheap),
+                dear: new_id(dear),
+            },
+        }
+    }
 
     #[inline]
     pub fn cheap(self) -> ArmId {
@@ -93,7 +106,7 @@ impl Basis {
 /// pairs, so they are numbered and never listed.
 #[derive(Clone, Debug, Default)]
 pub struct Bases {
-    /// The arms on the line, in cost order.
+    /// The arms on the line. Each of the three groups is in cost order.
     arms: Vec<ArmId>,
     /// The positions in `arms` of those that cost exactly the budget. The savers stand before
     /// them, and the dear arms after.
@@ -103,6 +116,30 @@ pub struct Bases {
 }
 
 impl Bases {
+    /// Takes the arms on the line in cost order, and how each one's surplus compares with zero.
+    pub fn of(
+        on_the_line: impl Iterator<Item = ArmId>,
+        is_flat: bool,
+        sign_of_surplus: impl Fn(ArmId) -> Ordering,
+    ) -> Self {
+        let mut arms: Vec<ArmId> = on_the_line.collect();
+        arms.sort_by_key(|&arm| sign_of_surplus(arm).reverse());
+        let savers = arms.partition_point(|&arm| sign_of_surplus(arm).is_gt());
+        let cheap = arms.partition_point(|&arm| sign_of_surplus(arm).is_ge());
+        Self {
+            arms,
+            at_budget: savers..cheap,
+            is_flat,
+        }
+    }
+
+    /// Gives each arm another number. That must keep the order within each group.
+    pub(super) fn renumber(&mut self, new_id: impl Fn(ArmId) -> ArmId) {
+        for arm in &mut self.arms {
+            *arm = new_id(*arm);
+        }
+    }
+
     /// Replaces the set. `fill` must push the arms on the line in cost order.
     #[inline]
     pub fn refill(
@@ -138,8 +175,12 @@ impl Bases {
         if self.is_flat {
             &self.arms[..self.at_budget.end]
         } else {
-            &self.arms[self.at_budget.clone()]
+            self.at_budget()
         }
+    }
+
+    fn at_budget(&self) -> &[ArmId] {
+        &self.arms[self.at_budget.clone()]
     }
 
     fn savers(&self) -> &[ArmId] {
@@ -179,14 +220,17 @@ impl Bases {
 
     pub fn contains(&self, basis: Basis) -> bool {
         match basis {
-            Basis::Single(arm) => has(self.singles(), arm),
-            Basis::Pair { cheap, dear } => has(&self.arms, cheap) && has(&self.arms, dear),
+            Basis::Single(arm) => {
+                has(self.at_budget(), arm) || (self.is_flat && has(self.savers(), arm))
+            }
+            Basis::Pair { cheap, dear } => has(self.savers(), cheap) && has(self.dear(), dear),
         }
     }
 
     /// How many bases belong to both sets.
     pub fn count_shared_with(&self, other: &Self) -> u64 {
-        let singles = count_shared(self.singles(), other.singles());
+        let is_shared = |&&arm: &&ArmId| other.contains(Basis::Single(arm));
+        let singles = self.singles().iter().filter(is_shared).count() as u64;
         let savers = count_shared(self.savers(), other.savers());
         let dear = count_shared(self.dear(), other.dear());
         singles + savers * dear

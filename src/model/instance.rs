@@ -1,15 +1,41 @@
-//! The whole truth about a bandit: its prices, and what each arm really pays.
+//! The whole truth about a bandit: its prices, what each arm really costs and pays, and when.
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Arm, Family, Interval, PerArm, Prices, Solution};
+use super::lower_bound::lower_bound;
+use super::lp::BilledLp;
+use super::{
+    Arm, Budget, DeclaredId, Family, Feedback, Fraction, Interval, MAX_HORIZON, NoBound, PerArm,
+    Price, PriceFault, Prices, Solution, to_float,
+};
 
 #[derive(Debug)]
 pub struct Instance {
     pub prices: Arc<Prices>,
+    /// `idle` is among them if it has joined.
     pub arms: PerArm<Arm>,
+    pub feedback: Feedback,
     /// It is found on first use, because checking a scenario does not need it.
     solution: OnceLock<Solution>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum InstanceFault {
+    Price(PriceFault),
+    /// `idle` would join, and its reward of 0 would beat this arm's negative mean.
+    IdleWouldWin {
+        arm: DeclaredId,
+    },
+    /// This arm's mean bill is 0, so the money would never be gone.
+    FreeArm {
+        arm: DeclaredId,
+    },
+    /// The total pays for more pulls of this arm than a run may have.
+    TooManyPulls {
+        arm: DeclaredId,
+    },
+    /// No arm has a mean above 0, so there is no reason to spend a total until it is gone.
+    NothingPays,
 }
 
 /// What is known of a few rewards that lie far above all the others, such as mistaken rows of a
@@ -23,22 +49,65 @@ pub struct Outliers {
 }
 
 impl Instance {
-    /// The arms must stand in the order of the costs that `prices` was made from.
-    pub fn new(prices: Prices, declared_arms: &[Arm]) -> Self {
-        let in_cost_order = prices.arms().map(|arm| prices.declared_id(arm));
-        let arms = in_cost_order
-            .map(|id| declared_arms[id.0].clone())
-            .collect();
-        Self {
-            prices: Arc::new(prices),
-            arms,
-            solution: OnceLock::new(),
+    /// Takes the arms as they were declared. There must be at least one.
+    pub fn new(
+        budget: &Budget,
+        mut declared: Vec<Arm>,
+        feedback: Feedback,
+    ) -> Result<Self, InstanceFault> {
+        match budget {
+            // No bill can change what a policy does, so none needs to be drawn.
+            Budget::Unlimited => {
+                for arm in &mut declared {
+                    arm.cost = arm.cost.at_its_mean();
+                }
+            }
+            Budget::Paced { .. } => check_rate(budget, &declared)?,
+            Budget::UntilGone { total } => check_total(total, &declared)?,
         }
+        let declared_prices: Vec<Price> = declared.iter().map(|arm| arm.cost.price()).collect();
+        let prices = Prices::new(budget, &declared_prices).map_err(InstanceFault::Price)?;
+        if prices.idle().is_some() {
+            let has_negative_mean = |arm: &Arm| arm.reward.mean() < 0.into();
+            if let Some(position) = declared.iter().position(has_negative_mean) {
+                let arm = DeclaredId(position);
+                return Err(InstanceFault::IdleWouldWin { arm });
+            }
+            declared.push(Arm::idle());
+        }
+        let in_cost_order = prices.arms().map(|arm| prices.declared_id(arm));
+        Ok(Self {
+            arms: in_cost_order.map(|id| declared[id.0].clone()).collect(),
+            prices: Arc::new(prices),
+            feedback,
+            solution: OnceLock::new(),
+        })
+    }
+
+    /// M, the factor of ln n in the asymptotic lower bound on regret.
+    pub fn lower_bound(&self) -> Result<f64, NoBound> {
+        let solution = self.solution();
+        lower_bound(
+            &self.prices,
+            &self.arms,
+            &solution.bases,
+            &solution.reduced_costs,
+        )
     }
 
     pub fn solution(&self) -> &Solution {
         self.solution
             .get_or_init(|| Solution::new(&self.prices, &self.arms))
+    }
+
+    /// The LP in floats, with each arm at its true mean bill.
+    pub fn true_lp(&self) -> BilledLp {
+        let mut lp = BilledLp::new(&self.prices);
+        for arm in self.prices.arms().filter(|&arm| self.prices.is_billed(arm)) {
+            let share_of_cap = &self.solution().mean_bills[arm] / self.prices.cap(arm);
+            lp.rebates[arm] = 1.0 - to_float(&share_of_cap);
+        }
+        lp
     }
 
     /// What policies are told of the rewards. All bounded arms are given one range, since an
@@ -77,4 +146,38 @@ impl Instance {
             lift: lifts.fold(0.0, f64::max),
         })
     }
+}
+
+/// The first arm that has the lowest mean bill, and that bill.
+fn lowest_mean_bill(declared: &[Arm]) -> (DeclaredId, Fraction) {
+    let mean_bills = declared.iter().map(|arm| arm.cost.mean().to_fraction());
+    let (position, bill) = mean_bills
+        .enumerate()
+        .min_by(|(_, first), (_, second)| first.cmp(second))
+        .expect("an instance has an arm");
+    (DeclaredId(position), bill)
+}
+
+fn check_rate(budget: &Budget, declared: &[Arm]) -> Result<(), InstanceFault> {
+    let (cheapest, bill) = lowest_mean_bill(declared);
+    if budget.rate().is_some_and(|rate| bill > rate) {
+        let fault = PriceFault::NothingAffordable { cheapest };
+        return Err(InstanceFault::Price(fault));
+    }
+    Ok(())
+}
+
+/// Makes sure that a run which lasts until the money is gone will end, and has a point.
+fn check_total(total: &Fraction, declared: &[Arm]) -> Result<(), InstanceFault> {
+    let (arm, bill) = lowest_mean_bill(declared);
+    if bill.is_zero() {
+        return Err(InstanceFault::FreeArm { arm });
+    }
+    if *total > bill * Fraction::from(MAX_HORIZON) {
+        return Err(InstanceFault::TooManyPulls { arm });
+    }
+    if declared.iter().all(|arm| arm.reward.mean() <= 0.into()) {
+        return Err(InstanceFault::NothingPays);
+    }
+    Ok(())
 }

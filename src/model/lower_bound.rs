@@ -1,10 +1,12 @@
 //! The asymptotic lower bound on regret, M·ln n. docs/model.md defines it.
 
-use super::{Arm, ArmId, Bases, Family, Fraction, Number, PerArm, Prices, to_float};
+use super::{Arm, ArmId, Bases, Family, Fraction, Number, PerArm, Prices, Regime, to_float};
 
 /// Why an instance has no bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoBound {
+    /// Some bills vary, or there is opening money.
+    NotSteady,
     SeveralOptima,
     SeveralPrices,
     /// This arm's rewards are of no family that has a divergence of its own.
@@ -20,6 +22,9 @@ pub fn lower_bound(
     bases: &Bases,
     reduced_costs: &PerArm<Fraction>,
 ) -> Result<f64, NoBound> {
+    if prices.regime() != Regime::Steady {
+        return Err(NoBound::NotSteady);
+    }
     if bases.count() > 1 {
         return Err(NoBound::SeveralOptima);
     }

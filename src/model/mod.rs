@@ -1,9 +1,15 @@
 //! The mathematics of an instance. It knows nothing of text or of policies.
 
+#![allow(dead_code, unused_imports)]
+
 mod arm;
 mod basis;
+mod budget;
+mod cost;
 pub mod distribution;
 mod family;
+mod feedback;
+mod idling;
 mod instance;
 mod interval;
 mod kl_bound;
@@ -22,19 +28,24 @@ mod unit;
 
 pub use arm::Arm;
 pub use basis::{Bases, Basis};
+pub use budget::Budget;
+pub use cost::{BillFault, BillSource, Bills, Cost};
 pub use family::Family;
-pub use instance::{Instance, Outliers};
+pub use feedback::Feedback;
+pub use idling::opening_to_avoid_idling;
+pub use instance::{Instance, InstanceFault, Outliers};
 pub use interval::{Interval, Side};
-pub use limits::{MAX_ARMS, MAX_SIZE};
+pub use limits::{MAX_ARMS, MAX_HORIZON, MAX_SIZE};
 pub use lower_bound::NoBound;
-pub use number::{Fraction, Number, NumberFault, to_float};
+pub use number::{Fraction, Number, NumberFault, printed_decimal, to_float};
 pub use numbering::{ArmId, ArmRange, ArmSet, DeclaredId, PerArm};
 pub use posterior::{Posterior, TailEnvelope};
-pub use prices::{PriceFault, Prices, Units};
+pub use prices::{Price, PriceFault, Prices, Regime};
 pub use solution::Solution;
 pub use stream::Stream;
 pub use sub_gamma::SubGamma;
 pub use summary::Summary;
+pub use unit::{Units, units_as_float};
 
 #[cfg(test)]
 pub mod samples;

@@ -15,6 +15,13 @@ pub fn to_float(value: &Fraction) -> f64 {
     value.to_f64().value()
 }
 
+/// The decimal that a finite float prints as, without its sign. So 0.1 gives a tenth.
+pub fn printed_decimal(value: f64) -> Fraction {
+    Number::from_decimal(&format!("{:e}", value.abs()))
+        .expect("a finite float prints as a decimal")
+        .to_fraction()
+}
+
 /// A fraction with more bits than this goes on as a float. Any decimal in a float's range fits.
 const MAX_BITS: usize = 1_100;
 

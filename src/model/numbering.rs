@@ -10,7 +10,7 @@ use rand::RngExt;
 
 use super::Stream;
 
-/// An arm's number in cost order: by rising cost, and among equal costs as declared.
+/// An arm's number in cost order: by rising cap, and among equal caps as declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ArmId(usize);
 
@@ -56,6 +56,12 @@ impl ArmRange {
     #[inline(always)]
     pub fn contains(&self, arm: ArmId) -> bool {
         self.0.contains(&arm.0)
+    }
+
+    /// The arms from this one on.
+    #[inline]
+    pub fn starting_at(self, first: ArmId) -> Self {
+        Self(first.0.max(self.0.start)..self.0.end)
     }
 
     /// The first arms, up to the one for which `holds` stops being true. It must then stay false.
@@ -148,7 +154,7 @@ impl<T> PerArm<T> {
         &mut self.0
     }
 
-    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> PerArm<U> {
+    pub fn map<'a, U>(&'a self, convert: impl FnMut(&'a T) -> U) -> PerArm<U> {
         self.0.iter().map(convert).collect()
     }
 

@@ -1,25 +1,53 @@
-//! Exact money: the costs, the budget and the blocks that follow from them.
+//! Exact money, as a policy may know it: the budget, the caps and the blocks that follow from them.
 
 use dashu_base::Gcd;
 
-use super::unit::{fit_to_unit, in_units};
-use super::{ArmId, ArmRange, Basis, DeclaredId, Fraction, PerArm};
+use super::unit::{Amounts, fit_to_unit, in_units, opening_in_units};
+use super::{ArmId, ArmRange, Basis, Budget, DeclaredId, Fraction, PerArm, Units, to_float};
 
-/// Money, as a whole number of [`Prices::unit`].
-pub type Units = i128;
+/// What is known of an arm's cost before it is pulled.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Price {
+    Fixed(Fraction),
+    /// The bills vary, up to this cap, which is above zero.
+    UpTo(Fraction),
+}
 
-/// The costs and the budget, all of them whole multiples of one unit.
+impl Price {
+    /// The most that a pull can cost. A fixed cost is its own cap.
+    pub fn cap(&self) -> &Fraction {
+        let (Self::Fixed(cap) | Self::UpTo(cap)) = self;
+        cap
+    }
+}
+
+/// How much can be foreseen of the balance, which decides how a policy shares out its pulls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Regime {
+    /// The costs are fixed and there is no opening money, or the budget is unlimited. So each pull
+    /// changes the balance by a known amount, and blocks and leaps can be planned.
+    Steady,
+    /// Some bills vary, or opening money must last to the horizon.
+    Paced,
+    /// A total is spent with no horizon.
+    UntilGone,
+}
+
+/// The budget and the caps, all of them whole multiples of one unit.
 #[derive(Debug)]
 pub struct Prices {
-    /// An unlimited budget is `None`.
-    budget: Option<Fraction>,
-    costs: PerArm<Fraction>,
+    budget: Budget,
+    regime: Regime,
+    caps: PerArm<Fraction>,
+    is_billed: PerArm<bool>,
+    has_idle: bool,
     declared_ids: PerArm<DeclaredId>,
     /// The inverse of `declared_ids`.
     arm_ids: Vec<ArmId>,
     unit: Fraction,
-    /// The budget in units. With an unlimited budget it is 0, and so is every cost in units.
+    /// With an unlimited budget these two are 0, and so is every cap in units.
     income: i64,
+    opening: Units,
     surpluses: PerArm<i64>,
     at_budget: ArmRange,
     /// The cheapest arm's pulls in the sampling block, if there is such a block.
@@ -28,76 +56,141 @@ pub struct Prices {
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum PriceFault {
-    NothingAffordable {
-        cheapest: DeclaredId,
-    },
-    /// The amounts must be rounded, and beside this arm's cost the budget would keep too few
-    /// digits.
-    TooFine {
-        dearest: DeclaredId,
-    },
+    /// Every arm costs more than the rate, on average if its bills vary.
+    NothingAffordable { cheapest: DeclaredId },
+    /// There is no income, and the total is less than the lowest cap.
+    NeverSafe { cheapest: DeclaredId },
+    /// The amounts must be rounded, and beside this arm's cap the budget or some other arm's bills
+    /// would keep too few digits.
+    TooFine { dearest: DeclaredId },
+    /// The opening is over 10^19 times the largest cap, and too many units to count.
+    OpeningTooLarge,
 }
 
 impl Prices {
-    /// Takes the costs as they were declared. There must be at least one, and no amount may be
-    /// negative. Amounts with too many digits for one unit are rounded, costs up and the budget
+    /// Takes the prices as they were declared. There must be at least one, and no amount may be
+    /// negative. Amounts with too many digits for one unit are rounded, caps up and the budget
     /// down.
-    pub fn new(
-        mut budget: Option<Fraction>,
-        declared_costs: &[Fraction],
-    ) -> Result<Self, PriceFault> {
-        let arms = declared_costs.len();
-        let mut declared_ids: PerArm<DeclaredId> = (0..arms).map(DeclaredId).collect();
-        declared_ids
-            .values_mut()
-            .sort_by_key(|id| &declared_costs[id.0]);
-        let mut arm_ids = vec![ArmId::CHEAPEST; arms];
+    ///
+    /// Under a paced budget whose income covers no cap, `idle` joins as the last declared arm.
+    pub fn new(budget: &Budget, declared: &[Price]) -> Result<Self, PriceFault> {
+        let mut declared_ids: Vec<DeclaredId> = (0..declared.len()).map(DeclaredId).collect();
+        declared_ids.sort_by_key(|id| declared[id.0].cap());
+        let cheapest = declared_ids[0];
+        let dearest = declared_ids[declared.len() - 1];
+        check_affordable(budget, declared, cheapest)?;
+
+        let is_paced = matches!(budget, Budget::Paced { .. });
+        let has_idle = is_paced && declared[cheapest.0].cap() > budget.income();
+        if has_idle {
+            declared_ids.insert(0, DeclaredId(declared.len()));
+        }
+        let declared_ids: PerArm<DeclaredId> = declared_ids.into_iter().collect();
+        let mut arm_ids = vec![ArmId::CHEAPEST; declared_ids.arms().len()];
         for (arm, id) in declared_ids.iter() {
             arm_ids[id.0] = arm;
         }
-        let mut costs = declared_ids.map(|id| declared_costs[id.0].clone());
+        let free = Price::Fixed(Fraction::ZERO);
+        let prices = declared_ids.map(|id| declared.get(id.0).unwrap_or(&free));
+        let mut caps = prices.map(|price| price.cap().clone());
+        let is_limited = *budget != Budget::Unlimited;
+        let is_billed = prices.map(|price| is_limited && matches!(price, Price::UpTo(_)));
+        let first_billed = caps.arms().find(|&arm| is_billed[arm]);
 
+        let mut budget = budget.clone();
         let mut unit = Fraction::ONE;
         let mut income = 0;
-        let mut surpluses = PerArm::filled(0, arms);
-        if let Some(budget) = &mut budget {
-            if costs[ArmId::CHEAPEST] > *budget {
-                let cheapest = declared_ids[ArmId::CHEAPEST];
-                return Err(PriceFault::NothingAffordable { cheapest });
-            }
-            let dearest = declared_ids.values()[arms - 1];
-            unit =
-                fit_to_unit(budget, costs.values_mut()).ok_or(PriceFault::TooFine { dearest })?;
-            income = in_units(budget, &unit);
-            surpluses = costs.map(|cost| income - in_units(cost, &unit));
+        let mut surpluses = caps.map(|_| 0);
+        if is_limited {
+            let lowest_billed_cap = first_billed.map(|arm| to_float(&caps[arm]));
+            let mut amounts = Amounts {
+                income: budget.income().clone(),
+                opening: budget.opening().clone(),
+                caps: caps.values_mut(),
+            };
+            unit = fit_to_unit(&mut amounts, lowest_billed_cap)
+                .ok_or(PriceFault::TooFine { dearest })?;
+            budget = budget.with_amounts(amounts.income, amounts.opening);
+            income = in_units(budget.income(), &unit);
+            surpluses = caps.map(|cap| income - in_units(cap, &unit));
+        }
+        let opening =
+            opening_in_units(budget.opening(), &unit).ok_or(PriceFault::OpeningTooLarge)?;
+        // Rounding may have taken a total just below the lowest cap.
+        if opening + Units::from(surpluses[ArmId::CHEAPEST]) < 0 {
+            return Err(PriceFault::NeverSafe { cheapest });
         }
 
+        let regime = match budget {
+            Budget::UntilGone { .. } => Regime::UntilGone,
+            _ if first_billed.is_some() || !budget.opening().is_zero() => Regime::Paced,
+            _ => Regime::Steady,
+        };
         let savers = surpluses.values().partition_point(|&surplus| surplus > 0);
         let cheap = surpluses.values().partition_point(|&surplus| surplus >= 0);
         Ok(Self {
             budget,
-            costs,
+            regime,
+            caps,
+            is_billed,
+            has_idle,
             declared_ids,
             arm_ids,
             unit,
             income,
+            opening,
             at_budget: ArmRange::of_ranks(savers..cheap),
-            sampling_pulls_of_cheapest: sampling_pulls_of_cheapest(&surpluses),
+            sampling_pulls_of_cheapest: sampling_pulls_of_cheapest(&surpluses)
+                .filter(|_| regime == Regime::Steady),
             surpluses,
         })
     }
 
+    /// Every arm, with `idle` if it has joined.
     #[inline]
     pub fn arms(&self) -> ArmRange {
-        self.costs.arms()
+        self.caps.arms()
     }
 
-    pub fn budget(&self) -> Option<&Fraction> {
-        self.budget.as_ref()
+    /// The arms that the user declared.
+    #[inline]
+    pub fn real_arms(&self) -> ArmRange {
+        ArmRange::of_ranks(usize::from(self.has_idle)..self.arms().len())
     }
 
-    pub fn cost(&self, arm: ArmId) -> &Fraction {
-        &self.costs[arm]
+    /// Where `idle` has joined, it is the cheapest arm.
+    #[inline]
+    pub fn idle(&self) -> Option<ArmId> {
+        self.has_idle.then_some(ArmId::CHEAPEST)
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    #[inline(always)]
+    pub fn regime(&self) -> Regime {
+        self.regime
+    }
+
+    /// The most that a pull can cost. A fixed cost is its own cap.
+    pub fn cap(&self, arm: ArmId) -> &Fraction {
+        &self.caps[arm]
+    }
+
+    #[inline(always)]
+    pub fn cap_in_units(&self, arm: ArmId) -> i64 {
+        self.income - self.surpluses[arm]
+    }
+
+    /// Whether the arm's bills vary.
+    #[inline(always)]
+    pub fn is_billed(&self, arm: ArmId) -> bool {
+        self.is_billed[arm]
+    }
+
+    pub fn has_billed_arm(&self) -> bool {
+        self.is_billed.values().contains(&true)
     }
 
     /// The money that one unit stands for.
@@ -111,28 +204,30 @@ impl Prices {
         self.income
     }
 
-    /// δ in units: what a period with a pull of `arm` adds to the balance.
+    /// The money at the start, in units.
+    #[inline(always)]
+    pub fn opening(&self) -> Units {
+        self.opening
+    }
+
+    /// The income less the arm's cap, in units. It is the least that a period with a pull of `arm`
+    /// adds to the balance, and in the steady regime it is δ.
     #[inline(always)]
     pub fn surplus(&self, arm: ArmId) -> i64 {
         self.surpluses[arm]
     }
 
-    /// δ in money.
-    pub fn exact_surplus(&self, arm: ArmId) -> Fraction {
-        Fraction::from(self.surpluses[arm]) * &self.unit
-    }
-
-    /// The arms that cost less than the budget.
+    /// The arms whose caps are below the income.
     pub fn savers(&self) -> ArmRange {
         ArmRange::of_ranks(0..self.at_budget.ranks().start)
     }
 
-    /// The arms that cost exactly the budget. With an unlimited budget, that is all of them.
+    /// The arms whose caps equal the income. With an unlimited budget, that is all of them.
     pub fn at_budget(&self) -> ArmRange {
         self.at_budget.clone()
     }
 
-    /// The arms that cost more than the budget.
+    /// The arms whose caps are above the income, so that they are not always safe.
     pub fn dear(&self) -> ArmRange {
         ArmRange::of_ranks(self.at_budget.ranks().end..self.arms().len())
     }
@@ -151,8 +246,8 @@ impl Prices {
         &self.arm_ids
     }
 
-    /// The pulls of `arm` in the sampling block. No such block exists when there is a dear arm
-    /// and no saver.
+    /// The pulls of `arm` in the sampling block. Only the steady regime has such a block, and
+    /// not when there is a dear arm and no saver.
     pub fn sampling_pulls(&self, arm: ArmId) -> Option<u128> {
         let of_cheapest = self.sampling_pulls_of_cheapest?;
         Some(if arm == ArmId::CHEAPEST {
@@ -209,6 +304,25 @@ impl Prices {
         }
         longest
     }
+}
+
+/// Looks for what the prices alone show. The mean of bills that vary is not known here.
+fn check_affordable(
+    budget: &Budget,
+    declared: &[Price],
+    cheapest: DeclaredId,
+) -> Result<(), PriceFault> {
+    let Some(rate) = budget.rate() else {
+        return Ok(());
+    };
+    let is_too_dear = |price: &Price| matches!(price, Price::Fixed(cost) if *cost > rate);
+    if declared.iter().all(is_too_dear) {
+        return Err(PriceFault::NothingAffordable { cheapest });
+    }
+    if budget.income().is_zero() && declared[cheapest.0].cap() > budget.opening() {
+        return Err(PriceFault::NeverSafe { cheapest });
+    }
+    Ok(())
 }
 
 /// The cheapest arm is pulled once, and then as often again as pays for one pull of every arm.

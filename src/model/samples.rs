@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::distribution::{
     Beta, Binomial, Discrete, Distribution, Exponential, LogNormal, Normal, Poisson, Uniform,
 };
-use super::{Arm, Fraction, Instance, Number, Prices, Stream};
+use super::{Arm, Budget, Cost, Feedback, Fraction, Instance, Number, Stream};
 
 /// Draws one arm's distribution.
 pub type DrawRewards = fn(&mut Stream) -> Arc<dyn Distribution>;
@@ -80,10 +80,15 @@ pub fn instance(stream: &mut Stream, most_arms: usize, rewards: DrawRewards) -> 
 
     let arm = |number: usize| Arm {
         name: number.to_string(),
+        cost: Cost::Fixed(costs[number].clone()),
         reward: rewards(stream),
     };
     let arms: Vec<Arm> = (0..count).map(arm).collect();
     let has_budget = stream.random_range(0..6) > 0;
-    let prices = Prices::new(has_budget.then_some(budget), &costs).unwrap();
-    Instance::new(prices, &arms)
+    let budget = if has_budget {
+        Budget::per_period(budget)
+    } else {
+        Budget::Unlimited
+    };
+    Instance::new(&budget, arms, Feedback::IMMEDIATE).unwrap()
 }

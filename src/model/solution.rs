@@ -1,63 +1,124 @@
-//! The exact optimum, for someone who knows every mean.
+//! The exact optimum, for someone who knows every mean reward and every mean bill.
 
-use super::lower_bound::lower_bound;
-use super::{Arm, ArmId, Bases, Basis, Fraction, NoBound, Number, PerArm, Prices, to_float};
+use super::{
+    Arm, ArmId, Bases, Basis, Budget, Cost, Fraction, Number, PerArm, Prices, Regime, to_float,
+};
 
 #[derive(Debug)]
 pub struct Solution {
-    /// z*, the best mean reward per period within the budget.
+    /// z*, the best mean reward per period within the budget. Until the money is gone, it is the
+    /// best ratio of mean reward to mean bill.
     pub optimum: Fraction,
     /// λ, the reward that one more unit of money buys.
     pub price: Fraction,
+    /// Each arm's fixed cost, or the mean of its bills.
+    pub mean_bills: PerArm<Fraction>,
+    /// δ, the rate less the mean bill. It is 0 where the budget has no rate.
+    pub surpluses: PerArm<Fraction>,
     /// φ, by which each arm's mean falls short of entering the optimum.
     pub reduced_costs: PerArm<Fraction>,
     pub bases: Bases,
-    /// The arms at the corners of the best reward that each budget buys, cheapest first.
-    pub frontier: Vec<ArmId>,
-    /// M, the factor of ln n in the asymptotic lower bound on regret.
-    pub lower_bound: Result<f64, NoBound>,
     /// Whether every mean was exact. If not, the fractions here rest on the nearest floats.
     is_exact: bool,
+    means: PerArm<Fraction>,
 }
 
 impl Solution {
     pub(super) fn new(prices: &Prices, arms: &PerArm<Arm>) -> Self {
-        let given_means = arms.map(|arm| arm.reward.mean());
-        let is_exact = given_means
-            .values()
-            .iter()
-            .all(|mean| mean.exact().is_some());
-        let means = given_means.map(Number::to_fraction);
-
-        // The optimum lies on the piece of the frontier that is above the budget.
-        let frontier = frontier(prices, &means);
-        let cheap_corners = frontier.partition_point(|&arm| prices.surplus(arm) >= 0);
-        let cheap = frontier[cheap_corners - 1];
-        let price = match frontier.get(cheap_corners) {
-            Some(&dear) => slope(prices, &means, cheap, dear),
-            None => Fraction::ZERO,
+        let mut is_exact = true;
+        let mut as_fraction = |number: Number| {
+            is_exact &= number.exact().is_some();
+            number.to_fraction()
+        };
+        let means = arms.map(|arm| as_fraction(arm.reward.mean()));
+        let mean_bill = |arm| match &arms[arm].cost {
+            // The prices have the fixed cost as it was rounded to the unit.
+            Cost::Fixed(_) => prices.cap(arm).clone(),
+            // A mean that is a float may lie just above the cap.
+            Cost::Billed(bills) => as_fraction(bills.mean.clone()).min(prices.cap(arm).clone()),
+        };
+        let mean_bills: PerArm<Fraction> = prices.arms().map(mean_bill).collect();
+        let surpluses = match prices.budget().rate() {
+            Some(rate) => mean_bills.map(|bill| &rate - bill),
+            None => mean_bills.map(|_| Fraction::ZERO),
         };
 
-        // A pull is worth its mean, plus the reward that the money it saves will buy.
-        let worth = |arm: ArmId| &means[arm] + &price * prices.exact_surplus(arm);
-        let optimum = worth(cheap);
-        let reduced_costs: PerArm<_> = prices.arms().map(|arm| &optimum - worth(arm)).collect();
-
-        let mut bases = Bases::default();
-        let on_the_line = prices.arms().filter(|&arm| reduced_costs[arm].is_zero());
-        bases.refill(prices.at_budget(), price.is_zero(), |arms| {
-            arms.extend(on_the_line)
-        });
-
-        Self {
-            lower_bound: lower_bound(prices, arms, &bases, &reduced_costs),
-            optimum,
-            price,
-            reduced_costs,
-            bases,
-            frontier,
+        let mut solution = Self {
+            optimum: Fraction::ZERO,
+            price: Fraction::ZERO,
+            reduced_costs: PerArm::filled(Fraction::ZERO, 0),
+            bases: Bases::default(),
+            mean_bills,
+            surpluses,
             is_exact,
+            means,
+        };
+        match prices.budget() {
+            Budget::UntilGone { .. } => solution.find_best_ratio(),
+            Budget::Paced { .. } | Budget::Unlimited => solution.find_best_mix(),
         }
+        let arms = solution.reduced_costs.arms();
+        let on_the_line = arms.filter(|&arm| solution.reduced_costs[arm].is_zero());
+        solution.bases = Bases::of(on_the_line, solution.price.is_zero(), |arm| {
+            solution.surpluses[arm].cmp(&Fraction::ZERO)
+        });
+        solution
+    }
+
+    fn find_best_ratio(&mut self) {
+        let arms = self.means.arms();
+        let ratios = arms
+            .clone()
+            .map(|arm| &self.means[arm] / &self.mean_bills[arm]);
+        self.optimum = ratios.max().expect("an instance has an arm");
+        self.price = self.optimum.clone();
+        let shortfall = |arm| &self.optimum * &self.mean_bills[arm] - &self.means[arm];
+        self.reduced_costs = arms.map(shortfall).collect();
+    }
+
+    fn find_best_mix(&mut self) {
+        // The optimum lies on the piece of the frontier that is above the rate.
+        let frontier = self.frontier();
+        let cheap_corners = frontier.partition_point(|&arm| self.surpluses[arm] >= Fraction::ZERO);
+        let cheap = frontier[cheap_corners - 1];
+        if let Some(&dear) = frontier.get(cheap_corners) {
+            self.price = self.slope(cheap, dear);
+        }
+
+        // A pull is worth its mean, plus the reward that the money it saves will buy.
+        let worth = |arm: ArmId| &self.means[arm] + &self.price * &self.surpluses[arm];
+        self.optimum = worth(cheap);
+        let arms = self.means.arms();
+        self.reduced_costs = arms.map(|arm| &self.optimum - worth(arm)).collect();
+    }
+
+    fn slope(&self, from: ArmId, to: ArmId) -> Fraction {
+        (&self.means[to] - &self.means[from]) / (&self.mean_bills[to] - &self.mean_bills[from])
+    }
+
+    /// The arms at the corners of the best reward that each rate buys, by rising mean bill. They
+    /// are the rising part of the upper convex hull of the points (mean bill, mean).
+    pub fn frontier(&self) -> Vec<ArmId> {
+        let mut arms: Vec<ArmId> = self.means.arms().collect();
+        arms.sort_by_key(|&arm| &self.mean_bills[arm]);
+        let mut corners: Vec<ArmId> = Vec::new();
+        for arm in arms {
+            if let Some(&last) = corners.last() {
+                if self.means[arm] <= self.means[last] {
+                    continue;
+                }
+                if self.mean_bills[arm] == self.mean_bills[last] {
+                    corners.pop();
+                }
+            }
+            while let [.., before, last] = corners[..]
+                && self.slope(before, last) <= self.slope(last, arm)
+            {
+                corners.pop();
+            }
+            corners.push(arm);
+        }
+        corners
     }
 
     /// One of this solution's fractions, marked as rounded if it rests on a rounded mean.
@@ -74,48 +135,36 @@ impl Solution {
         self.bases.get(0)
     }
 
-    /// The pulls of `arm` in the optimal LP block.
-    pub fn lp_pulls(&self, prices: &Prices, arm: ArmId) -> u64 {
+    /// The pulls of `arm` in the optimal LP block, which only the steady regime has.
+    pub fn lp_pulls(&self, prices: &Prices, arm: ArmId) -> Option<u64> {
+        if prices.regime() != Regime::Steady {
+            return None;
+        }
         let basis = self.basis();
         let [cheap_pulls, dear_pulls] = prices.lp_block(basis);
-        if arm == basis.cheap() {
+        Some(if arm == basis.cheap() {
             cheap_pulls
         } else if basis.contains(arm) {
             dear_pulls
         } else {
             0
-        }
+        })
     }
 
     /// x*, the share of the optimum's pulls that go to `arm`.
-    pub fn share(&self, prices: &Prices, arm: ArmId) -> Fraction {
-        let block_length: u64 = prices.lp_block(self.basis()).iter().sum();
-        Fraction::from_parts(self.lp_pulls(prices, arm).into(), block_length.into())
-    }
-}
-
-fn slope(prices: &Prices, means: &PerArm<Fraction>, from: ArmId, to: ArmId) -> Fraction {
-    (&means[to] - &means[from]) / (prices.cost(to) - prices.cost(from))
-}
-
-/// The rising part of the upper convex hull of the points (cost, mean), found in one pass.
-fn frontier(prices: &Prices, means: &PerArm<Fraction>) -> Vec<ArmId> {
-    let mut corners: Vec<ArmId> = Vec::new();
-    for arm in prices.arms() {
-        if let Some(&last) = corners.last() {
-            if means[arm] <= means[last] {
-                continue;
-            }
-            if prices.cost(arm) == prices.cost(last) {
-                corners.pop();
-            }
+    pub fn share(&self, arm: ArmId) -> Fraction {
+        let basis = self.basis();
+        let Basis::Pair { cheap, dear } = basis else {
+            return u8::from(basis.contains(arm)).into();
+        };
+        let saved = &self.surpluses[cheap];
+        let dear_share = saved / (saved - &self.surpluses[dear]);
+        if arm == dear {
+            dear_share
+        } else if arm == cheap {
+            Fraction::ONE - dear_share
+        } else {
+            Fraction::ZERO
         }
-        while let [.., before, last] = corners[..]
-            && slope(prices, means, before, last) <= slope(prices, means, last, arm)
-        {
-            corners.pop();
-        }
-        corners.push(arm);
     }
-    corners
 }

@@ -62,8 +62,8 @@ fn all_bases(prices: &Prices, means: &PerArm<Fraction>) -> Vec<(Basis, Fraction)
     }
     for cheap in prices.savers() {
         for dear in prices.dear() {
-            let spare = prices.budget().unwrap() - prices.cost(cheap);
-            let share = spare / (prices.cost(dear) - prices.cost(cheap));
+            let spare = prices.budget().income() - prices.cap(cheap);
+            let share = spare / (prices.cap(dear) - prices.cap(cheap));
             let value = &means[cheap] + share * (&means[dear] - &means[cheap]);
             bases.push((Basis::Pair { cheap, dear }, value));
         }
@@ -95,12 +95,12 @@ fn the_optimum_is_that_of_the_simplex_method() {
             weights: vec![Fraction::ONE; gains.len()],
             limit: Fraction::ONE,
         }];
-        if let Some(budget) = prices.budget() {
+        if let Some(budget) = prices.budget().rate() {
             constraints.push(Constraint {
                 weights: others()
-                    .map(|arm| prices.cost(arm) - prices.cost(cheapest))
+                    .map(|arm| prices.cap(arm) - prices.cap(cheapest))
                     .collect(),
-                limit: budget - prices.cost(cheapest),
+                limit: budget - prices.cap(cheapest),
             });
         }
         assert_eq!(
@@ -108,7 +108,7 @@ fn the_optimum_is_that_of_the_simplex_method() {
             &means[cheapest] + simplex(&gains, &constraints)
         );
 
-        let break_even = |arm| (&means[arm] - &solution.optimum) / -prices.exact_surplus(arm);
+        let break_even = |arm| (&means[arm] - &solution.optimum) / -&solution.surpluses[arm];
         let price = prices
             .dear()
             .map(break_even)

@@ -1,52 +1,83 @@
-//! Finds the unit of money, of which the budget and every cost are whole multiples.
+//! Finds the unit of money, of which the income, the opening and every cap are whole multiples.
 
 use super::{Fraction, to_float};
 
-/// No amount is more units than this, so that a difference of two fits in 64 bits.
+/// Money, as a whole number of the unit.
+pub type Units = i128;
+
+/// No income or cap is more units than this, so that a difference of two fits in 64 bits.
 const MAX_UNITS: u64 = 1_000_000_000_000_000_000;
 
 /// If the amounts must be rounded, the budget keeps at least this many units, and so nine digits.
 const FEWEST_UNITS_IN_BUDGET: u64 = 1_000_000_000;
 
+/// A drawn bill is rounded up to the unit, which is this many digits below its cap.
+const DIGITS_OF_BILLS: isize = 9;
+
+/// The amounts that share one unit.
+pub struct Amounts<'a> {
+    pub income: Fraction,
+    pub opening: Fraction,
+    pub caps: &'a mut [Fraction],
+}
+
 /// Gives the unit, after rounding the amounts if they have no common unit that is large enough.
-/// There is none if that would change the budget too much.
-pub fn fit_to_unit(budget: &mut Fraction, costs: &mut [Fraction]) -> Option<Fraction> {
-    let largest = costs.iter().fold(&*budget, Ord::max).clone();
-    if let Some(unit) = common_unit(budget, costs, &largest) {
+/// There is none if that would change the budget or the bills too much.
+pub fn fit_to_unit(amounts: &mut Amounts, lowest_billed_cap: Option<f64>) -> Option<Fraction> {
+    // A power of ten keeps the decimals of a log exact.
+    let step_of_bills = lowest_billed_cap
+        .map(|cap| power_of_ten(libm::log10(cap).floor() as isize - DIGITS_OF_BILLS));
+    let largest = amounts.caps.iter().fold(&amounts.income, Ord::max).clone();
+    let all = [&amounts.income, &amounts.opening]
+        .into_iter()
+        .chain(&*amounts.caps)
+        .chain(&step_of_bills);
+    if let Some(unit) = common_unit(all, &largest) {
         return Some(unit);
     }
 
     // This keeps 17 digits of the largest amount, give or take the rounding of its logarithm.
     let digits = libm::log10(to_float(&largest).max(f64::MIN_POSITIVE)).ceil() as isize;
-    let step = Fraction::from(10).pow(digits - 17);
-    let budget_in_steps = (&*budget / &step).floor();
-    if budget_in_steps < FEWEST_UNITS_IN_BUDGET.into() {
+    let step = power_of_ten(digits - 17);
+    let rounded_down = |amount: &Fraction| Fraction::from((amount / &step).floor()) * &step;
+    let income = rounded_down(&amounts.income);
+    let opening = rounded_down(&amounts.opening);
+    let keeps_budget = &income + &opening >= Fraction::from(FEWEST_UNITS_IN_BUDGET) * &step;
+    let keeps_bills = step_of_bills.is_none_or(|finest| step <= finest);
+    if !keeps_budget || !keeps_bills {
         return None;
     }
-    let rounded_budget = Fraction::from(budget_in_steps) * &step;
-    for cost in costs {
-        let rounded_up = Fraction::from((&*cost / &step).ceil()) * &step;
-        // An arm that the budget covers stays covered. Its pulls then add nothing to the balance,
+    for cap in &mut *amounts.caps {
+        let rounded_up = Fraction::from((&*cap / &step).ceil()) * &step;
+        // An arm that the income covers stays covered. Its pulls then add nothing to the balance,
         // which is still not in the user's favour.
-        *cost = if *cost <= *budget {
-            rounded_up.min(rounded_budget.clone())
+        *cap = if *cap <= amounts.income {
+            rounded_up.min(income.clone())
         } else {
             rounded_up
         };
     }
-    *budget = rounded_budget;
+    amounts.income = income;
+    amounts.opening = opening;
     Some(step)
 }
 
-/// The largest amount that divides the budget and every cost, unless it is too small.
-fn common_unit(budget: &Fraction, costs: &[Fraction], largest: &Fraction) -> Option<Fraction> {
+fn power_of_ten(exponent: isize) -> Fraction {
+    Fraction::from(10).pow(exponent)
+}
+
+/// The largest amount that divides all of `amounts`, unless it is too small beside `largest`.
+fn common_unit<'a>(
+    amounts: impl Iterator<Item = &'a Fraction>,
+    largest: &Fraction,
+) -> Option<Fraction> {
     let smallest_unit = largest / Fraction::from(MAX_UNITS);
-    let mut unit = budget.clone();
-    for cost in costs.iter().filter(|cost| !cost.is_zero()) {
+    let mut unit = Fraction::ZERO;
+    for amount in amounts.filter(|amount| !amount.is_zero()) {
         unit = if unit.is_zero() {
-            cost.clone()
+            amount.clone()
         } else {
-            &unit / (cost / &unit).denominator()
+            &unit / (amount / &unit).denominator()
         };
         if unit < smallest_unit {
             return None;
@@ -55,6 +86,26 @@ fn common_unit(budget: &Fraction, costs: &[Fraction], largest: &Fraction) -> Opt
     Some(if unit.is_zero() { Fraction::ONE } else { unit })
 }
 
+/// An income or a cap in units.
 pub fn in_units(amount: &Fraction, unit: &Fraction) -> i64 {
     i64::try_from((amount / unit).trunc()).expect("amounts are within MAX_UNITS")
+}
+
+/// The opening in units, unless it is so large that a balance could overflow.
+pub fn opening_in_units(opening: &Fraction, unit: &Fraction) -> Option<Units> {
+    let units = Units::try_from((opening / unit).trunc()).ok()?;
+    (units <= Units::MAX / 2).then_some(units)
+}
+
+/// Most balances fit in 64 bits, which the processor turns into a float in one instruction.
+#[inline(always)]
+pub fn units_as_float(amount: Units) -> f64 {
+    #[cold]
+    fn of_large(amount: Units) -> f64 {
+        amount as f64
+    }
+    match i64::try_from(amount) {
+        Ok(small) => small as f64,
+        Err(_) => of_large(amount),
+    }
 }

@@ -45,11 +45,12 @@ impl Problem {
             unit_denominator = 1.0;
         }
         Self {
-            costs: prices
-                .arms()
-                .map(|arm| to_float(prices.cost(arm)))
-                .collect(),
-            budget: prices.budget().map_or(f64::INFINITY, to_float),
+            costs: prices.arms().map(|arm| to_float(prices.cap(arm))).collect(),
+            budget: prices
+                .budget()
+                .rate()
+                .as_ref()
+                .map_or(f64::INFINITY, to_float),
             lp: Lp::new(&prices),
             prices,
             families,

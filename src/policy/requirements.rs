@@ -1,11 +1,16 @@
 //! What a policy needs, and the one check of whether a problem offers it.
 
-use crate::model::Prices;
+use crate::model::{ArmId, Family, PerArm, Prices, Regime};
 
 /// What can be said of a policy without running it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Requirements {
-    /// It plays the sampling block, so it must be able to save for every arm.
+    /// It plans on what each pull adds to the balance, so it needs fixed costs and no opening money.
+    pub fixed_costs: bool,
+    /// Its scores are for rewards within a known range.
+    pub bounded_rewards: bool,
+    /// It opens with one pull of each arm. In the steady regime that is the sampling block, so it
+    /// must be able to save for every arm.
     pub sampling_block: bool,
     /// It plays LP blocks, which are short only if the prices are round.
     pub lp_blocks: bool,
@@ -32,10 +37,18 @@ pub enum Unmet {
     Credit,
     /// There is a dear arm, and no arm costs less than the budget.
     SamplingBlock,
+    /// Some bills vary, or there is opening money.
+    FixedCosts,
+    /// This arm's rewards have no known range.
+    BoundedRewards {
+        arm: ArmId,
+    },
 }
 
 impl Requirements {
     pub const NONE: Self = Self {
+        fixed_costs: false,
+        bounded_rewards: false,
         sampling_block: false,
         lp_blocks: false,
         credit: false,
@@ -47,19 +60,37 @@ impl Requirements {
         ..Self::NONE
     };
     pub const BOTH_BLOCKS: Self = Self {
+        fixed_costs: true,
         lp_blocks: true,
         ..Self::SAMPLING_BLOCK
     };
 
     /// Every policy passes this check before it is started.
-    pub fn check(self, prices: &Prices, usage: Usage) -> Result<(), Unmet> {
+    pub fn check(
+        self,
+        prices: &Prices,
+        families: &PerArm<Family>,
+        usage: Usage,
+    ) -> Result<(), Unmet> {
         if self.true_optimum && usage == Usage::Live {
             return Err(Unmet::TrueOptimum);
         }
         if self.credit && usage == Usage::Live && !prices.dear().is_empty() {
             return Err(Unmet::Credit);
         }
-        if self.sampling_block && prices.sampling_length().is_none() {
+        let is_steady = prices.regime() == Regime::Steady;
+        if self.fixed_costs && !is_steady {
+            return Err(Unmet::FixedCosts);
+        }
+        let has_no_range = |&arm: &ArmId| {
+            families[arm] != Family::Constant && families[arm].support().width().is_infinite()
+        };
+        if self.bounded_rewards
+            && let Some(arm) = prices.arms().find(has_no_range)
+        {
+            return Err(Unmet::BoundedRewards { arm });
+        }
+        if self.sampling_block && is_steady && prices.sampling_length().is_none() {
             return Err(Unmet::SamplingBlock);
         }
         Ok(())

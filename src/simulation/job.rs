@@ -53,7 +53,7 @@ impl Job<'_> {
     /// A long run counts its own progress. Short ones are counted many at a time, which keeps the
     /// threads from contending for the counter.
     pub(super) fn has_long_runs(&self) -> bool {
-        self.timeline.horizon() >= LONG_RUN
+        self.timeline.usual_periods() >= LONG_RUN
     }
 
     /// The progress that each run counts for. The side runs take a part of the plain runs' due.
@@ -75,12 +75,7 @@ impl<'a> PreparedJob<'a> {
     pub fn new(job: &'a Job<'a>, requirements: Requirements) -> Self {
         let instance = job.instance;
         let prices = Arc::clone(&instance.prices);
-        let mut problem = Problem::new(
-            prices,
-            instance.families(),
-            job.timeline.horizon(),
-            job.pace,
-        );
+        let mut problem = Problem::new(prices, instance.families(), job.timeline.end(), job.pace);
         problem.outliers = instance.outliers();
         if requirements.true_optimum {
             problem.true_optimum = Some(instance.solution().basis());

@@ -1,6 +1,5 @@
 //! The sizes at which a simulation is refused, and those at which it must be sparing with memory.
 
-pub const MAX_HORIZON: u64 = 1_000_000_000_000;
 pub const MAX_RUNS: u64 = 10_000_000;
 
 /// A job with more points in its curves or more runs than these takes so much memory that it is

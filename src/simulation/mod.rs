@@ -35,7 +35,7 @@ pub use agent::{Agent, Ticket};
 pub use any_policy::AnyPolicySpec;
 pub use estimate::{Estimate, FEWEST_TRUSTED_RUNS};
 pub use job::{Job, JobResults, RunError};
-pub use limits::{MANY_POINTS, MANY_RUNS, MAX_HORIZON, MAX_RUNS};
+pub use limits::{MANY_POINTS, MANY_RUNS, MAX_RUNS};
 pub use metric::{Aggregation, Metric, Reference};
 pub use progress::Progress;
 pub use regrets::Regrets;

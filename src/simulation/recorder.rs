@@ -26,7 +26,7 @@ impl<'a> Recorder<'a> {
         Self {
             prepared,
             stops_passed: 0,
-            next_stop: stops[0].period,
+            next_stop: stops[0].position,
             readings: prepared.job.curves.iter().map(no_readings).collect(),
             blocks: [0; BlockKind::COUNT],
             side_runs_alike: 0.0,
@@ -65,7 +65,7 @@ impl<'a> Recorder<'a> {
         }
         self.stops_passed += 1;
         if let Some(stop) = job.timeline.stops().get(self.stops_passed) {
-            self.next_stop = stop.period;
+            self.next_stop = stop.position;
         }
     }
 

@@ -1,23 +1,35 @@
-//! The *stops*, the periods after which a run is measured. No leap crosses one.
+//! The *stops*, at which a run is measured. No leap crosses one.
 //!
 //! They are the user's checkpoints together with a default grid. The grid is always there, so that
 //! a sum over the periods means the same whichever checkpoints are chosen.
+//!
+//! A stop's *position* counts periods. Until the money is gone, runs differ in length, so there it
+//! counts the money spent, in *ticks*.
+
+#![allow(dead_code)]
 
 use std::collections::BTreeSet;
+
+use crate::model::{ArmId, Fraction, Instance, to_float};
 
 /// The default grid has this many equal steps, and these tenths of each power of ten.
 const LINEAR_STEPS: u64 = 25;
 const TENTHS_OF_POWERS: [u64; 6] = [10, 15, 20, 30, 50, 70];
 
+/// A tick is the power of ten that gives a total this many digits.
+const DIGITS_OF_TOTAL: isize = 12;
+
 #[derive(Debug)]
 pub struct Timeline {
-    /// They rise, and end at the horizon.
+    /// They rise. The last is the end of the run.
     stops: Vec<Stop>,
+    tick: Option<Fraction>,
+    usual_periods: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
-    pub period: u64,
+    pub position: u64,
     /// Curves have a point here.
     is_checkpoint: bool,
     is_on_grid: bool,
@@ -26,41 +38,60 @@ pub struct Stop {
 impl Timeline {
     /// Without checkpoints, curves use the default grid. Checkpoints past the horizon are dropped.
     pub fn new(horizon: u64, checkpoints: Option<&[u64]>) -> Self {
-        let is_in_run = |period: &u64| (1..=horizon).contains(period);
-        let mut grid: BTreeSet<u64> = (1..=LINEAR_STEPS)
-            .map(|step| horizon * step / LINEAR_STEPS)
-            .collect();
-        for power in 0..=horizon.ilog10() {
-            grid.extend(TENTHS_OF_POWERS.map(|tenths| tenths * 10u64.pow(power) / 10));
-        }
-        grid.retain(is_in_run);
-        let chosen = match checkpoints {
-            Some(periods) => periods.iter().copied().filter(is_in_run).collect(),
-            None => grid.clone(),
-        };
-        let stop = |&period| Stop {
-            period,
-            is_checkpoint: chosen.contains(&period),
-            is_on_grid: grid.contains(&period),
-        };
         Self {
-            stops: grid.union(&chosen).map(stop).collect(),
+            stops: stops(1, horizon, checkpoints),
+            tick: None,
+            usual_periods: horizon,
         }
     }
 
-    pub fn horizon(&self) -> u64 {
-        self.stops[self.stops.len() - 1].period
+    /// For an instance whose total is spent until it is gone. The checkpoints are amounts spent.
+    pub fn until_gone(instance: &Instance, checkpoints: Option<&[Fraction]>) -> Self {
+        let prices = &instance.prices;
+        let total = prices.budget().opening();
+        let digits = libm::log10(to_float(total)).floor() as isize + 1;
+        let tick = Fraction::from(10).pow(digits - DIGITS_OF_TOTAL);
+        let in_ticks =
+            |amount: &Fraction| u64::try_from((amount / &tick).ceil()).unwrap_or(u64::MAX);
+
+        let checkpoints: Option<Vec<u64>> =
+            checkpoints.map(|amounts| amounts.iter().map(in_ticks).collect());
+        // A grid below the lowest cap would be passed within the first few pulls.
+        let first = in_ticks(prices.cap(ArmId::CHEAPEST));
+        let solution = instance.solution();
+        let periods = total / &solution.mean_bills[solution.basis().cheap()];
+        Self {
+            stops: stops(first, in_ticks(total), checkpoints.as_deref()),
+            usual_periods: (to_float(&periods) as u64).max(1),
+            tick: Some(tick),
+        }
+    }
+
+    /// The position of the last stop.
+    pub fn end(&self) -> u64 {
+        self.stops[self.stops.len() - 1].position
+    }
+
+    /// The money that one step of position stands for. There is none if positions are periods.
+    pub fn tick(&self) -> Option<&Fraction> {
+        self.tick.as_ref()
+    }
+
+    /// The horizon, or else about how many periods the optimum takes to spend the total.
+    pub fn usual_periods(&self) -> u64 {
+        self.usual_periods
     }
 
     pub(super) fn stops(&self) -> &[Stop] {
         &self.stops
     }
 
+    /// The positions at which curves have a point.
     pub fn checkpoints(&self) -> impl Iterator<Item = u64> {
         self.stops
             .iter()
             .filter(|stop| stop.is_checkpoint)
-            .map(|stop| stop.period)
+            .map(|stop| stop.position)
     }
 
     /// Takes a reading for each stop, and keeps those of the checkpoints.
@@ -77,30 +108,52 @@ impl Timeline {
         let mut start = 0;
         let mut value_at_start = 0.0;
         let mut sum_at_start = 0.0;
-        for (position, end) in self.stops.iter().enumerate() {
+        for (index, end) in self.stops.iter().enumerate() {
             if !end.is_on_grid {
                 continue;
             }
-            let value_at_end = readings[position].unwrap_or(0.0);
-            let slope = (value_at_end - value_at_start) / (end.period - start) as f64;
+            let value_at_end = readings[index].unwrap_or(0.0);
+            let slope = (value_at_end - value_at_start) / (end.position - start) as f64;
             let intercept = value_at_start - slope * start as f64;
             let sum_up_to = |period| {
                 let reciprocals = harmonic(period) - harmonic(start);
                 sum_at_start + intercept * reciprocals + slope * (period - start) as f64
             };
-            let covered = first_stop_after..position + 1;
+            let covered = first_stop_after..index + 1;
             for (reading, stop) in readings[covered.clone()]
                 .iter_mut()
                 .zip(&self.stops[covered])
             {
-                *reading = Some(sum_up_to(stop.period));
+                *reading = Some(sum_up_to(stop.position));
             }
-            sum_at_start = sum_up_to(end.period);
-            first_stop_after = position + 1;
-            start = end.period;
+            sum_at_start = sum_up_to(end.position);
+            first_stop_after = index + 1;
+            start = end.position;
             value_at_start = value_at_end;
         }
     }
+}
+
+/// The grid from `first` to `end`, and the checkpoints up to `end`.
+fn stops(first: u64, end: u64, checkpoints: Option<&[u64]>) -> Vec<Stop> {
+    let mut grid: BTreeSet<u64> = (1..=LINEAR_STEPS)
+        .map(|step| end * step / LINEAR_STEPS)
+        .collect();
+    for power in 0..=end.ilog10() {
+        grid.extend(TENTHS_OF_POWERS.map(|tenths| tenths * 10u64.pow(power) / 10));
+    }
+    grid.retain(|position| (first..=end).contains(position));
+    let is_in_run = |position: &u64| (1..=end).contains(position);
+    let chosen = match checkpoints {
+        Some(positions) => positions.iter().copied().filter(is_in_run).collect(),
+        None => grid.clone(),
+    };
+    let stop = |&position| Stop {
+        position,
+        is_checkpoint: chosen.contains(&position),
+        is_on_grid: grid.contains(&position),
+    };
+    grid.union(&chosen).map(stop).collect()
 }
 
 /// 1 + 1/2 + … + 1/n.
@@ -130,14 +183,17 @@ mod tests {
             }
         };
         let stops = timeline.stops();
-        let mut readings: Vec<_> = stops.iter().map(|stop| Some(regret(stop.period))).collect();
+        let mut readings: Vec<_> = stops
+            .iter()
+            .map(|stop| Some(regret(stop.position)))
+            .collect();
         timeline.sum_averages(&mut readings);
         for (stop, reading) in stops.iter().zip(readings) {
-            let plain: f64 = (1..=stop.period).map(|m| regret(m) / m as f64).sum();
+            let plain: f64 = (1..=stop.position).map(|m| regret(m) / m as f64).sum();
             assert!(
                 (reading.unwrap() - plain).abs() < 1e-8,
                 "at {}",
-                stop.period
+                stop.position
             );
         }
     }

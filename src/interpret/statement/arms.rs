@@ -11,7 +11,7 @@ use super::rewards::check_reward;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::inputs::{Logs, PricedArm};
 use crate::interpret::state::{Checked, Checker, Reported};
-use crate::model::{Arm, Fraction, MAX_ARMS};
+use crate::model::{Arm, Cost, Fraction, MAX_ARMS};
 use crate::syntax::{ArmStatement, Statement, StatementKind};
 
 pub fn check_arms<'a>(
@@ -72,11 +72,11 @@ fn add_arms<'a>(
             let reward = check_reward(checker, &statement.reward);
             let arm = Arm {
                 name: name.text.clone() + &turn.suffix,
+                cost: cost?.map_or(Cost::FREE, Cost::Fixed),
                 reward: reward?,
             };
             let priced = PricedArm {
                 arm,
-                cost: cost?,
                 cost_spread: None,
             };
             arms.list.push(CheckedArm {

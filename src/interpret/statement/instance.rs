@@ -7,7 +7,9 @@ use super::money::Budget;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::case_label::when;
 use crate::interpret::state::{Checked, Checker, Reported, Scope, Varies};
-use crate::model::{Arm, ArmId, Fraction, Instance, Number, PriceFault, Prices};
+use crate::model::{
+    self, Arm, ArmId, Feedback, Fraction, Instance, InstanceFault, Number, PriceFault,
+};
 
 /// An instance, with the places that its diagnostics point at.
 pub struct CheckedInstance<'c> {
@@ -26,29 +28,30 @@ pub fn check_instance<'c>(
         return Err(Reported);
     }
     let arms = &arms.list[..];
-    let amount = budget.as_ref().map(|budget| budget.amount.clone());
-    let costs: Vec<Fraction> = arms.iter().map(cost_of).collect();
-    let prices = Prices::new(amount, &costs).map_err(|fault| {
+    let money = match &budget {
+        Some(budget) => model::Budget::per_period(budget.amount.clone()),
+        None => model::Budget::Unlimited,
+    };
+    let plain_arms: Vec<Arm> = arms.iter().map(|arm| arm.priced.arm.clone()).collect();
+    let instance = Instance::new(&money, plain_arms, Feedback::IMMEDIATE).map_err(|fault| {
         let budget = budget.as_ref().expect("any costs suit an unlimited budget");
         checker.report_varying(price_error(fault, budget, arms), Varies::WITH_CASE)
     })?;
-    let plain_arms: Vec<Arm> = arms.iter().map(|arm| arm.priced.arm.clone()).collect();
     Ok(CheckedInstance {
-        instance: Arc::new(Instance::new(prices, &plain_arms)),
+        instance: Arc::new(instance),
         budget,
         arms,
     })
 }
 
 fn cost_of(arm: &CheckedArm) -> Fraction {
-    arm.priced.cost.clone().unwrap_or_default()
+    arm.priced.arm.cost.mean().to_fraction()
 }
 
 /// If all the arms cost the same, every budget is either too low or too high. A help line must then
 /// not send the user from one of those errors to the other.
 fn have_one_cost(arms: &[CheckedArm]) -> bool {
-    arms.iter()
-        .all(|arm| arm.priced.cost == arms[0].priced.cost)
+    arms.iter().all(|arm| cost_of(arm) == cost_of(&arms[0]))
 }
 
 /// An amount as a message shows it.
@@ -56,9 +59,9 @@ fn shown(amount: &Fraction) -> Number {
     Number::Exact(amount.clone())
 }
 
-fn price_error(fault: PriceFault, budget: &Budget, arms: &[CheckedArm]) -> Diagnostic {
+fn price_error(fault: InstanceFault, budget: &Budget, arms: &[CheckedArm]) -> Diagnostic {
     match fault {
-        PriceFault::NothingAffordable { cheapest } => {
+        InstanceFault::Price(PriceFault::NothingAffordable { cheapest }) => {
             let cheapest = &arms[cheapest.0];
             let cost = shown(&cost_of(cheapest));
             let message = "no arm is affordable in the first period";
@@ -73,11 +76,12 @@ fn price_error(fault: PriceFault, budget: &Budget, arms: &[CheckedArm]) -> Diagn
                 .labelled(format!("the budget is {}", shown(&budget.amount)))
                 .also(cheapest.cost_span, format!("the cheapest arm costs {cost}"))
         }
-        PriceFault::TooFine { dearest } => {
+        InstanceFault::Price(PriceFault::TooFine { dearest }) => {
             let message = "this arm costs so many times the budget that no unit of money fits both";
             let help = "leave the arm out, or bring its cost within 10,000,000 times the budget";
             Diagnostic::limit(arms[dearest.0].cost_span, message, help)
         }
+        _ => unreachable!("the costs are fixed, and there is no opening money"),
     }
 }
 
@@ -95,7 +99,7 @@ impl CheckedInstance<'_> {
     fn cost_at(&self, arm: ArmId) -> (Number, Span) {
         let prices = &self.instance.prices;
         let span = self.arms[prices.declared_id(arm).0].cost_span;
-        (shown(prices.cost(arm)), span)
+        (shown(prices.cap(arm)), span)
     }
 }
 

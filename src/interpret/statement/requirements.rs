@@ -71,17 +71,22 @@ pub fn check_requirements(
     horizon: u64,
 ) {
     let prices = &checked.instance.prices;
+    let families = checked.instance.families();
     for policy in policies {
-        let error = match policy
-            .call
-            .spec
-            .requirements()
-            .check(prices, Usage::Simulation)
-        {
-            Ok(()) => continue,
-            Err(Unmet::SamplingBlock) => no_savings(checked, policy),
-            Err(Unmet::TrueOptimum | Unmet::Credit) => unreachable!("a simulation offers both"),
-        };
+        let error =
+            match policy
+                .call
+                .spec
+                .requirements()
+                .check(prices, &families, Usage::Simulation)
+            {
+                Ok(()) => continue,
+                Err(Unmet::SamplingBlock) => no_savings(checked, policy),
+                Err(Unmet::TrueOptimum | Unmet::Credit) => unreachable!("a simulation offers both"),
+                Err(Unmet::FixedCosts | Unmet::BoundedRewards { .. }) => {
+                    unreachable!("the costs are fixed")
+                }
+            };
         checker.report_varying(error, Varies::WITH_CASE);
         return;
     }

@@ -6,8 +6,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::expression::{check_domain, evaluate_in_domain, evaluate_list};
 use crate::interpret::inputs::Overrides;
 use crate::interpret::state::{Checked, Checker};
-use crate::model::Number;
-use crate::simulation::{MAX_HORIZON, MAX_RUNS};
+use crate::model::{MAX_HORIZON, Number};
+use crate::simulation::MAX_RUNS;
 use crate::syntax::Keyword;
 use crate::text::grouped;
 

@@ -2,9 +2,13 @@
 
 use rand::RngExt;
 use rand_distr::{Exp1, Gamma};
+use special::Beta as _;
 
-use super::{Distribution, Histogram};
+use super::{Distribution, Histogram, cut_mean};
 use crate::model::{Family, Number, Stream, SubGamma};
+
+/// Past this shape the incomplete beta function loses more digits than a normal curve does.
+const NEARLY_NORMAL_SHAPE: f64 = 1e6;
 
 #[derive(Debug)]
 pub struct Beta {
@@ -47,6 +51,16 @@ impl Distribution for Beta {
 
     fn histogram(&self) -> Option<Histogram> {
         Some(Histogram::of_beta(self.a, self.b, 0.0, 1.0))
+    }
+
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        let mean = self.mean.to_f64();
+        if self.a.min(self.b) > NEARLY_NORMAL_SHAPE {
+            let sd = (mean * (1.0 - mean) / (self.a + self.b)).sqrt();
+            return cut_mean::of_normal(mean, sd, cap);
+        }
+        let chance_below = |a: f64| cap.inc_beta(a, self.b, a.ln_beta(self.b));
+        mean * chance_below(self.a + 1.0) + cap * (1.0 - chance_below(self.a))
     }
 
     /// A beta variable is one gamma variable's share of the sum of two.

@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::interface::DRAWS_PER_LEAP;
-use super::{Distribution, Odds, Walk, counts};
+use super::{Distribution, Odds, Walk, counts, cut_mean};
 use crate::model::{Family, Number, Stream, SubGamma, Summary};
 
 /// Making this many trials, a word of 64 at a time, is quicker than setting up a binomial draw.
@@ -147,6 +147,13 @@ impl Distribution for Binomial {
             variance: self.trials as f64 * self.odds.success * self.odds.failure,
             scale: self.odds.success.max(self.odds.failure) / 3.0,
         })
+    }
+
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        let Odds { success, failure } = self.odds;
+        let trials = self.trials as f64;
+        let ratio = |count| (trials - count) / (count + 1.0) * success / failure;
+        cut_mean::of_count(trials * success, trials * success * failure, cap, ratio)
     }
 
     #[inline]

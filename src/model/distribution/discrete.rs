@@ -130,6 +130,11 @@ impl Distribution for Discrete {
         Some(Histogram::new(self.sorted_values().into_iter()))
     }
 
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        let cut = |outcome: &Outcome| outcome.weight * outcome.value.min(cap);
+        self.outcomes.iter().map(cut).sum::<f64>() / self.total_weight
+    }
+
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.outcomes[stream.sample(&self.picker)].value

@@ -37,6 +37,10 @@ impl Distribution for Exponential {
         })
     }
 
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        -self.scale * libm::expm1(-cap / self.scale)
+    }
+
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.scale * stream.sample::<f64, _>(Exp1)

@@ -41,6 +41,10 @@ pub trait Distribution: Debug + Send + Sync {
         0.0
     }
 
+    /// The mean of min(draw, cap), for a cap within the support. It is the mean of bills that are
+    /// cut at their cap.
+    fn mean_up_to(&self, cap: f64) -> f64;
+
     fn draw(&self, stream: &mut Stream) -> f64;
 
     /// The sum of `pulls` calls of [`Self::draw`]. It draws what those calls would, to within

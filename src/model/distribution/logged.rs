@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::interface::RARE_SHARE;
 use super::{Discrete, Distribution, Histogram};
-use crate::model::{Family, Number, Stream, SubGamma};
+use crate::model::{Family, Interval, Number, Stream, SubGamma};
 
 /// A log with no more different rewards than this is kept as counts, whose sums are quick to draw.
 pub const MAX_COUNTED_VALUES: usize = 4_096;
@@ -93,8 +93,47 @@ impl Distribution for Logged {
         Some(self.histogram.get_or_init(|| Histogram::new(rows)).clone())
     }
 
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        let cut = self.rewards.iter().map(|reward| reward.min(cap));
+        cut.sum::<f64>() / self.rewards.len() as f64
+    }
+
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.rewards[stream.random_range(0..self.rewards.len())]
+    }
+}
+
+/// What one logged pull cost and paid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BilledRow {
+    pub bill: f64,
+    pub reward: f64,
+}
+
+/// The rows of an arm whose bills vary. A pull draws one row, so its bill and its reward go
+/// together as they did in the log.
+#[derive(Debug)]
+pub struct BilledRows(Vec<BilledRow>);
+
+impl BilledRows {
+    /// Takes at least one row, and no bill that is negative.
+    pub fn new(rows: Vec<BilledRow>) -> Self {
+        Self(rows)
+    }
+
+    pub fn range_of_bills(&self) -> Interval {
+        let bills = self.0.iter().map(|row| Interval::point(row.bill));
+        bills.reduce(Interval::hull).expect("there is a row")
+    }
+
+    pub fn mean_bill_up_to(&self, cap: f64) -> f64 {
+        let cut = self.0.iter().map(|row| row.bill.min(cap));
+        cut.sum::<f64>() / self.0.len() as f64
+    }
+
+    #[inline]
+    pub fn draw(&self, stream: &mut Stream) -> BilledRow {
+        self.0[stream.random_range(0..self.0.len())]
     }
 }

@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use super::cut_mean::normal_chance_below;
 use super::{Distribution, Histogram};
 use crate::model::{Family, Interval, Number, Stream, SubGamma};
 
@@ -41,6 +42,11 @@ impl Distribution for LogNormal {
             (libm::exp(self.mu + self.sigma * z), libm::exp(-0.5 * z * z))
         };
         Some(Histogram::new((-80..=last_step).map(point)))
+    }
+
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        let z = (libm::log(cap) - self.mu) / self.sigma;
+        self.mean().to_f64() * normal_chance_below(z - self.sigma) + cap * normal_chance_below(-z)
     }
 
     #[inline]

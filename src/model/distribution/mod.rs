@@ -1,8 +1,9 @@
-//! Reward distributions, one to a file.
+//! Distributions of rewards and of bills, one to a file.
 
 mod beta;
 mod binomial;
 mod counts;
+mod cut_mean;
 mod discrete;
 mod exponential;
 mod histogram;
@@ -21,7 +22,7 @@ pub use discrete::Discrete;
 pub use exponential::Exponential;
 pub use histogram::Histogram;
 pub use interface::{Distribution, Walk};
-pub use logged::{MAX_COUNTED_VALUES, from_log};
+pub use logged::{BilledRow, BilledRows, MAX_COUNTED_VALUES, from_log};
 pub use lognormal::LogNormal;
 pub use normal::Normal;
 pub use poisson::Poisson;

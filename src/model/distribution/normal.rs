@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::Distribution;
+use super::{Distribution, cut_mean};
 use crate::model::{Family, Number, Stream, SubGamma};
 
 #[derive(Debug)]
@@ -50,6 +50,10 @@ impl Distribution for Normal {
             variance: self.variance,
             scale: 0.0,
         })
+    }
+
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        cut_mean::of_normal(self.centre, self.sd, cap)
     }
 
     #[inline]

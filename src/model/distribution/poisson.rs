@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Distribution, counts};
+use super::{Distribution, counts, cut_mean};
 use crate::model::{Family, Number, Stream, SubGamma};
 
 #[derive(Debug)]
@@ -39,6 +39,10 @@ impl Distribution for Poisson {
             variance: self.rate,
             scale: 1.0 / 3.0,
         })
+    }
+
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        cut_mean::of_count(self.rate, self.rate, cap, |count| self.rate / (count + 1.0))
     }
 
     #[inline]

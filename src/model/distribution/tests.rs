@@ -262,3 +262,19 @@ fn draws_keep_their_values() {
     }
     assert_eq!(hash, 2_945_968_487_373_036_612);
 }
+
+#[test]
+fn the_mean_of_cut_draws_is_as_worked_out() {
+    const DRAWS: usize = 40_000;
+    let stream = &mut Stream::seed_from_u64(9);
+    for (distribution, mean, variance) in examples() {
+        let sd = variance.sqrt();
+        for cap in [mean - 0.6 * sd, mean + 0.3 * sd] {
+            let cut = (0..DRAWS).map(|_| (distribution.draw(stream).min(cap), 1.0));
+            let drawn = Summary::of_counts(cut);
+            let error = drawn.squared_deviations.sqrt() / DRAWS as f64;
+            let gap = drawn.sum / DRAWS as f64 - distribution.mean_up_to(cap);
+            assert!(gap.abs() <= 4.0 * error, "{mean} cut at {cap}");
+        }
+    }
+}

@@ -55,6 +55,11 @@ impl Distribution for Uniform {
         Some(Histogram::of_beta(1.0, 1.0, self.low, self.high))
     }
 
+    fn mean_up_to(&self, cap: f64) -> f64 {
+        let above = self.high - cap;
+        self.mean.to_f64() - 0.5 * above * above / (self.high - self.low)
+    }
+
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
         self.low + (self.high - self.low) * stream.random::<f64>()

@@ -14,15 +14,15 @@ pub const ROUNDING: f64 = 8.0 * f64::EPSILON;
 /// before this many.
 const MAX_ROUNDS: usize = 200;
 
-/// The prices, in the form that the search needs.
+/// The surpluses, in the form that the search needs: the savers first, and the dear arms last.
 #[derive(Debug)]
 pub struct Lp {
-    surpluses: PerArm<f64>,
-    savers: ArmRange,
-    at_budget: ArmRange,
-    dear: ArmRange,
+    pub(super) surpluses: PerArm<f64>,
+    pub(super) savers: ArmRange,
+    pub(super) at_budget: ArmRange,
+    pub(super) dear: ArmRange,
     /// The largest |δ|.
-    largest_surplus: f64,
+    pub(super) largest_surplus: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +91,7 @@ impl Leader {
 }
 
 impl Lp {
+    /// Takes each arm at its cap, which in the steady regime is its cost.
     pub fn new(prices: &Prices) -> Self {
         let surpluses: PerArm<f64> = prices
             .arms()
@@ -248,9 +249,11 @@ impl Lp {
         };
         // A quick pass with vectors finds the arms that are near the line.
         let near = optimum.value - 2.0 * self.tolerance(optimum);
-        let surpluses = self.surpluses.values();
+        let in_play = ..self.dear.ranks().end;
+        let values = &scores.values()[in_play];
+        let surpluses = &self.surpluses.values()[in_play];
         ties.refill(self.at_budget.clone(), optimum.price == 0.0, |arms| {
-            for_each_reaching(near, scores.values(), surpluses, optimum.price, |rank| {
+            for_each_reaching(near, values, surpluses, optimum.price, |rank| {
                 let arm = ArmId::at_rank(rank);
                 if is_on_the_line(arm) {
                     arms.push(arm);

@@ -18,6 +18,7 @@ impl PolicySpec for Spp {
 
     fn requirements(&self) -> Requirements {
         Requirements {
+            fixed_costs: true,
             credit: true,
             ..Requirements::NONE
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::model::distribution::Normal;
-use crate::model::{Arm, ArmId, DeclaredId, Fraction, Instance, Prices, Stream};
+use crate::model::{Arm, ArmId, Budget, Cost, DeclaredId, Feedback, Instance, Stream};
 use crate::policy::*;
 use crate::simulation::{AnyPolicySpec, Job, Progress, SideRuns, Timeline};
 
@@ -55,10 +55,11 @@ impl PolicyState for State {
 fn a_side_run_that_fails_is_counted_once() {
     let arms = [1, 2].map(|mean| Arm {
         name: String::new(),
+        cost: Cost::Fixed(mean.into()),
         reward: Arc::new(Normal::new(mean.into(), 1.0)),
     });
-    let prices = Prices::new(Some(3.into()), &[1, 2].map(Fraction::from)).unwrap();
-    let instance = &Instance::new(prices, &arms);
+    let budget = Budget::per_period(3.into());
+    let instance = &Instance::new(&budget, arms.into(), Feedback::IMMEDIATE).unwrap();
     for horizon in [1_000, 1_000_000] {
         let side_runs = SideRuns::new(instance, horizon, PLAIN_RUNS, 1).unwrap();
         let progress = Progress::default();

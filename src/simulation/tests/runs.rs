@@ -6,7 +6,9 @@ use rand::SeedableRng;
 
 use super::support::{CHOOSE_AT_RANDOM, Trial, named_policies};
 use crate::model::distribution::{Distribution, LogNormal, Normal};
-use crate::model::{Arm, Fraction, Instance, PerArm, Prices, Stream, samples, to_float};
+use crate::model::{
+    Arm, Budget, Cost, Feedback, Fraction, Instance, PerArm, Stream, samples, to_float,
+};
 use crate::policy::{BlockUcb, KlUcb, Pace, Thompson, Thrifty};
 use crate::simulation::{AnyPolicySpec, BlockKind, Metric, Tally};
 
@@ -24,7 +26,7 @@ fn a_strict_policy_is_never_in_debt() {
     for _ in 0..80 {
         let instance = &samples::instance(stream, 7, samples::any_family);
         let prices = &instance.prices;
-        let Some(budget) = prices.budget() else {
+        let Some(budget) = &prices.budget().rate() else {
             continue;
         };
         for (_, policy) in named_policies(5_000) {
@@ -44,7 +46,7 @@ fn a_strict_policy_is_never_in_debt() {
             assert_eq!(rows.len(), 300);
             for row in rows {
                 let arm = prices.arm_id(row.parts().next().unwrap().arm).unwrap();
-                balance += budget - prices.cost(arm);
+                balance += budget - prices.cap(arm);
                 assert!(balance >= Fraction::ZERO);
                 assert_eq!(balance, Fraction::from(row.balance) * prices.unit());
             }
@@ -134,12 +136,14 @@ fn a_lognormal_arm_outside_the_optimum_does_not_stop_the_leaps() {
         }),
         Arc::new(Normal::new(4.into(), 1.0)),
     ];
-    let arms = rewards.map(|reward| Arm {
+    let arm = |(cost, reward): (u64, _)| Arm {
         name: String::new(),
+        cost: Cost::Fixed(cost.into()),
         reward,
-    });
-    let prices = Prices::new(Some(3.into()), &[1, 2, 5].map(Fraction::from)).unwrap();
-    let instance = &Instance::new(prices, &arms);
+    };
+    let arms = [1, 2, 5].into_iter().zip(rewards).map(arm).collect();
+    let budget = Budget::per_period(3.into());
+    let instance = &Instance::new(&budget, arms, Feedback::IMMEDIATE).unwrap();
     let policies: [&dyn AnyPolicySpec; 4] = [&KlUcb, &BlockUcb, &Thompson, &Thrifty];
     for policy in policies {
         let rows = Trial {
