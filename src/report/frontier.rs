@@ -1,11 +1,13 @@
 //! `report plot(frontier)`: the arms by cost and mean, with the best reward that each budget buys.
 
+use foldhash::HashSet;
+
 use super::chart::line_label;
 use super::figure::{Chart, Figure, Point, Series, Style};
 use super::lazy::Lazy;
 use super::table::{CaseRow, column, exact, table_of_cases, words, yes_or_no};
 use crate::experiment::{CaseResults, Results};
-use crate::text::significant;
+use crate::text::{listed, significant};
 
 /// A straight edge of the frontier bends on a log axis, so it is drawn in this many pieces there.
 const PIECES: u32 = 24;
@@ -14,7 +16,7 @@ pub fn figure(results: &Results, log_scale: bool) -> Figure<'_> {
     let mut series = for_each_case(results, "best reward for a budget", Style::Line, |case| {
         frontier_points(case, log_scale)
     });
-    series.extend(for_each_case(results, "arms", Style::Dots, arm_points));
+    series.extend(arm_series(results));
     if results.has_several_cases() {
         series.push(Series {
             label: "z* at each case's budget".into(),
@@ -82,8 +84,31 @@ fn coincide(a: &Series, b: &Series) -> bool {
     a.points.iter().map(coordinates).eq(those_of_b)
 }
 
-fn arm_points(case: &CaseResults) -> Vec<Point> {
-    let points = case.arms_by_cost().into_iter().map(|arm| Point {
+/// The arms that some case's x* pulls come first, and so have the first claim on room for their
+/// names. The legend names them too, in case a crowd of arms leaves no room.
+fn arm_series<'a>(results: &Results) -> Vec<Series<'a>> {
+    let mut optimal = HashSet::default();
+    let mut names = Vec::new();
+    for (name, _) in results.cases.iter().flat_map(|case| &case.solution.mix) {
+        if optimal.insert(name) {
+            names.push(name);
+        }
+    }
+    let label = format!("optimal: {}", listed(names, "and"));
+    let mut series = for_each_case(results, &label, Style::Dots, |case| {
+        arm_points(case, |name| optimal.contains(name))
+    });
+    series.extend(for_each_case(results, "other arms", Style::Dots, |case| {
+        arm_points(case, |name| !optimal.contains(name))
+    }));
+    series.retain(|series| series.points.iter().next().is_some());
+    series
+}
+
+fn arm_points(case: &CaseResults, is_wanted: impl Fn(&String) -> bool) -> Vec<Point> {
+    let mut arms = case.arms_by_cost();
+    arms.retain(|arm| is_wanted(&arm.name));
+    let points = arms.into_iter().map(|arm| Point {
         name: Some(arm.name.clone()),
         ..Point::at(arm.cost, arm.mean)
     });

@@ -76,15 +76,15 @@ impl Grid {
         }
     }
 
-    /// Writes a point's name beside it, where it covers nothing or, failing that, only a guide.
-    pub fn write_name(&mut self, point: &Point) {
+    /// Writes a point's name beside it, where it covers least, and nothing above `highest_covered`.
+    pub fn write_name(&mut self, point: &Point, highest_covered: Layer) {
         let Some(name) = &point.name else { return };
         let width = name.width();
         if width == 0 || width > COLUMNS {
             return;
         }
         let starts = starts_for_name(self.position(point), width);
-        for may_cover in [None, Some(Layer::Guide)] {
+        for may_cover in [None, Some(Layer::Guide), Some(highest_covered)] {
             for &(column, row) in &starts {
                 if self.highest_layer_near(column, row, width) <= may_cover {
                     self.put_name(name, column, row);
@@ -196,7 +196,7 @@ fn starts_for_name(point: Position, width: usize) -> Vec<(usize, usize)> {
 
 /// The kinds of thing that are drawn. A later one hides an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Layer {
+pub enum Layer {
     Guide,
     Line,
     Mark,

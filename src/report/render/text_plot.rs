@@ -6,13 +6,13 @@ use unicode_width::UnicodeWidthStr;
 
 use super::plot::{DrawnCurve, Intervals, MOST_CURVES, MOST_GUIDES, Plot};
 use super::prose::{TEXT_WIDTH, wrap};
-use super::text_grid::{COLUMNS, DOUBT_GLYPH, Grid};
+use super::text_grid::{COLUMNS, DOUBT_GLYPH, Grid, Layer};
 use crate::report::figure::{Chart, Style};
 use crate::text::printable;
 
 const CURVE_GLYPHS: &[u8; MOST_CURVES] = b"*o+x#@%&ABCDEFGHIJKLMNPQRSTUVWYZabdefghkmn";
 const GUIDE_GLYPHS: &[u8; MOST_GUIDES] = b"-=._^\"',;<>/";
-const DOT_GLYPHS: [char; 3] = ['●', '■', '▲'];
+const DOT_GLYPHS: [char; 4] = ['●', '■', '▲', '◆'];
 const UPRIGHT_GUIDE_GLYPHS: [char; 3] = ['|', ':', '!'];
 /// The blanks between two entries of the legend.
 const LEGEND_GAP: &str = "   ";
@@ -25,8 +25,13 @@ pub fn draw(chart: &Chart) -> String {
         grid.draw_curve(curve, glyph(curve));
     }
     // The names come last, so that they can keep clear of every curve.
-    for point in plot.curves.iter().flat_map(|curve| &curve.points) {
-        grid.write_name(point);
+    let mut may_cover = Layer::Line;
+    for curve in plot.curves.iter().filter(|curve| curve.is_marked()) {
+        for point in &curve.points {
+            grid.write_name(point, may_cover);
+        }
+        // Only the first set of points matters enough to hide a piece of a line.
+        may_cover = Layer::Guide;
     }
 
     let mut below_grid = centred(&printable(&chart.x_label));
