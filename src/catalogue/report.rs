@@ -6,6 +6,7 @@ use crate::simulation::Metric;
 #[derive(Clone, Debug)]
 pub enum Report {
     Solution,
+    Budgets,
     /// With no metrics named, it shows the usual ones.
     Comparison(Vec<Metric>),
     EachRun(Vec<Metric>),
@@ -61,6 +62,7 @@ impl Report {
         !matches!(
             self,
             Self::Solution
+                | Self::Budgets
                 | Self::Frontier { .. }
                 | Self::Against {
                     subject: Subject::Optimum | Subject::Price,

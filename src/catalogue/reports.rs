@@ -23,6 +23,12 @@ pub const REPORTS: &[Entry<MakeReport>] = &[
         |_| Ok(Report::Solution),
     ),
     entry(
+        "budgets",
+        &[],
+        "The frontier's bends, and the least budgets that reach 90, 95, 99 and 99.9% of the most that money can buy.",
+        |_| Ok(Report::Budgets),
+    ),
+    entry(
         "comparison",
         &[Parameter::new("metric", ParameterKind::Metric).with(Presence::Many { at_least: 0 })],
         "Each policy's results at the horizon, or just the metrics named, and the best policy.",

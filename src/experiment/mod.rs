@@ -3,6 +3,7 @@
 //! The JSON, the library and every report read those results and nothing else. They list arms as
 //! the scenario declares them: only `solution` and `simulator` see the engine's cost order.
 
+mod budgets;
 mod case;
 mod contest;
 mod curve;
@@ -18,6 +19,7 @@ mod solution;
 mod trace;
 
 pub use crate::policy::Pace;
+pub use budgets::{BudgetKind, BudgetPoint, Budgets};
 pub use case::CaseResults;
 pub use contest::{Contest, RunnerUp, Separation};
 pub use curve::PolicyCurve;

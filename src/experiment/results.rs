@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::budgets::Budgets;
 use super::case::CaseResults;
 use super::curve::PolicyCurve;
 use super::policy::PolicyResults;
@@ -45,6 +46,8 @@ pub enum ReportResults {
         /// The file that the scenario saves it to, if any.
         file: Option<String>,
     },
+    /// One for each case.
+    Budgets(Vec<Budgets>),
     Allocation,
     Blocks,
     Growth {

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::budgets::Budgets;
 use super::case::CaseResults;
 use super::contest::Leaders;
 use super::curve::PolicyCurve;
@@ -113,6 +114,10 @@ impl Experiment<'_> {
                 metrics: metrics.clone(),
                 file: self.scenario.file_of_report(statement),
             },
+            Report::Budgets => {
+                let instances = self.scenario.cases.iter().map(|case| &*case.instance);
+                ReportResults::Budgets(instances.map(Budgets::of).collect())
+            }
             Report::Allocation => ReportResults::Allocation,
             Report::Blocks => ReportResults::Blocks,
             Report::Growth(metric) => ReportResults::Growth {

@@ -8,8 +8,9 @@ use super::scenario::{Case, Scenario};
 use super::state::{Checked, Checker, Reported, check_all};
 use super::statement::{
     CheckedArms, CheckedInstance, Declarations, Settings, SlackBudgets, SortedStatements,
-    Templates, Variables, check_arms, check_budget, check_conditions, check_instance,
-    check_outputs, check_policies, check_reports, check_requirements, warn_of_unused,
+    Templates, Variables, check_arms, check_budget, check_budgets_can_vary, check_conditions,
+    check_instance, check_outputs, check_policies, check_reports, check_requirements,
+    warn_of_unused,
 };
 use crate::log::CostSpread;
 use crate::model::{Instance, PerArm};
@@ -118,6 +119,9 @@ impl<'a> Expander<'a, '_> {
 
         let declarations = Declarations::new(&arms, &policies);
         let reports = check_reports(checker, &statements.reports, &declarations, &settings);
+        if let (Ok(checked), Ok(reports)) = (&instance, &reports) {
+            check_budgets_can_vary(checker, &statements.reports, reports, &checked.instance);
+        }
         let expectations = check_conditions(checker, &statements.conditions, &declarations);
 
         let CheckedInstance { instance, .. } = instance?;

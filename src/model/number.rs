@@ -22,6 +22,18 @@ pub fn printed_decimal(value: f64) -> Fraction {
         .to_fraction()
 }
 
+/// Rounds a finite amount that is not negative up to so many significant digits. Its own rounding
+/// errors are dropped first, so 0.1 + 0.2 gives 0.3.
+pub fn rounded_up(amount: f64, digits: usize) -> Fraction {
+    const TRUSTED_DECIMALS: usize = 13;
+    let trusted = format!("{:.TRUSTED_DECIMALS$e}", amount.abs());
+    let (_, exponent) = trusted.split_once('e').expect("the format has an exponent");
+    let first_place: isize = exponent.parse().expect("an exponent is a number");
+    let step = power_of_ten(first_place + 1 - digits as isize);
+    let steps = printed_decimal(trusted.parse().unwrap_or(amount)) / &step;
+    Fraction::from(steps.ceil()) * step
+}
+
 /// A fraction with more bits than this goes on as a float. Any decimal in a float's range fits.
 const MAX_BITS: usize = 1_100;
 

@@ -1,7 +1,8 @@
 //! The exact optimum, for someone who knows every mean reward and every mean bill.
 
 use super::{
-    Arm, ArmId, Bases, Basis, Budget, Cost, Fraction, Number, PerArm, Prices, Regime, to_float,
+    Arm, ArmId, ArmRange, Bases, Basis, Budget, Cost, Fraction, Number, PerArm, Prices, Regime,
+    to_float,
 };
 
 #[derive(Debug)]
@@ -99,7 +100,12 @@ impl Solution {
     /// The arms at the corners of the best reward that each rate buys, by rising mean bill. They
     /// are the rising part of the upper convex hull of the points (mean bill, mean).
     pub fn frontier(&self) -> Vec<ArmId> {
-        let mut arms: Vec<ArmId> = self.means.arms().collect();
+        self.frontier_of(self.means.arms())
+    }
+
+    /// The same, if there were no other arms than these.
+    pub fn frontier_of(&self, arms: ArmRange) -> Vec<ArmId> {
+        let mut arms: Vec<ArmId> = arms.collect();
         arms.sort_by_key(|&arm| &self.mean_bills[arm]);
         let mut corners: Vec<ArmId> = Vec::new();
         for arm in arms {

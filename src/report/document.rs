@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use super::figure::{Document, Figure};
+use super::footnotes::Footnotes;
 use super::lazy::Lazy;
 use super::render::{self, Format};
 use super::{
-    allocation, blocks, comparison, curve_plot, each_run, frontier, growth, solution, sweep_plot,
-    trace,
+    allocation, blocks, budgets, comparison, curve_plot, each_run, frontier, growth, solution,
+    sweep_plot, trace,
 };
 use crate::experiment::{ReportResults, Results};
 
@@ -22,8 +23,9 @@ pub fn write_all(
         title: results.title.as_deref(),
         source,
         figures: Lazy::new(move || {
+            let mut footnotes = Footnotes::of(results);
             let reports = results.reports.iter();
-            reports.map(move |report| figure_on_page(results, report))
+            reports.map(move |report| footnotes.without_repeats(figure_on_page(results, report)))
         }),
     };
     render::write_document(out, &document, format)
@@ -51,6 +53,7 @@ pub fn figure<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a>
         ReportResults::Solution => solution::figure(results),
         ReportResults::Comparison(ref metrics) => comparison::figure(results, metrics),
         ReportResults::EachRun { ref metrics, .. } => each_run::figure(results, metrics),
+        ReportResults::Budgets(ref by_case) => budgets::figure(results, by_case),
         ReportResults::Allocation => allocation::figure(results),
         ReportResults::Blocks => blocks::figure(results),
         ReportResults::Growth { metric, ref curves } => growth::figure(results, metric, curves),

@@ -5,6 +5,7 @@
 
 mod allocation;
 mod blocks;
+mod budgets;
 mod chart;
 mod comparison;
 mod curve_plot;
@@ -13,6 +14,7 @@ mod each_run;
 #[cfg(feature = "cli")]
 mod export;
 mod figure;
+mod footnotes;
 mod frontier;
 mod growth;
 mod labels;

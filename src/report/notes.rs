@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::labels::OVERSPENDS;
-use crate::experiment::{CaseResults, Results};
+use crate::experiment::{ArmSolution, CaseResults, Results};
 use crate::text::{grouped, listed, significant};
 
 /// The words that place a sentence in its case, such as "With b = 3: ". One case needs none.
@@ -89,11 +89,13 @@ pub fn varying_costs(results: &Results) -> Vec<String> {
 }
 
 fn varying_costs_in(case: &CaseResults) -> Option<String> {
-    if case.arms.iter().all(|arm| arm.cost_spread.is_none()) {
-        return None;
-    }
+    let varying_spread = |arm: &ArmSolution| {
+        arm.cost_spread
+            .filter(|spread| spread.lowest < spread.highest)
+    };
+    case.arms.iter().find_map(varying_spread)?;
     let spreads = case.arms_by_cost().into_iter().filter_map(|arm| {
-        let spread = arm.cost_spread?;
+        let spread = varying_spread(arm)?;
         Some(format!(
             "{} from {} to {} (sd {})",
             arm.name,

@@ -100,12 +100,7 @@ pub fn facts(solution: &ExactSolution) -> Vec<String> {
             "With no budget the optimum is z* = {optimum} per period, from {best_arm}."
         )];
     };
-    let mix: Vec<String> = solution
-        .mix
-        .iter()
-        .map(|(arm, share)| share_of_arm(share, arm))
-        .collect();
-    let mix = mix.join(" + ");
+    let mix = mix_in_words(&solution.mix);
     let price = as_fraction_and_decimal(&solution.price);
     let sampling_block = match &solution.sampling_block {
         Some(block) => block_in_words(block),
@@ -136,6 +131,12 @@ fn as_fraction_and_decimal(number: &Number) -> String {
     } else {
         format!("{fraction} ≈ {}", significant(number.to_f64(), 6))
     }
+}
+
+/// Such as "3/4 standard + 1/4 premium".
+pub(super) fn mix_in_words(mix: &[(String, Fraction)]) -> String {
+    let shares = mix.iter().map(|(arm, share)| share_of_arm(share, arm));
+    shares.collect::<Vec<_>>().join(" + ")
 }
 
 /// Such as "3/4 standard" or "basic alone".

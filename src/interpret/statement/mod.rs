@@ -29,7 +29,7 @@ pub use outputs::check_outputs;
 pub use policies::{Templates, check_policies};
 pub use policy_call::lone_policy;
 pub use references::Declarations;
-pub use reports::{USUAL_CHECKPOINTS, check_reports};
+pub use reports::{USUAL_CHECKPOINTS, check_budgets_can_vary, check_reports};
 pub use requirements::check_requirements;
 pub use settings::Settings;
 pub use sorted::SortedStatements;

@@ -8,6 +8,7 @@ use crate::catalogue::{self, Group, METRICS, REPORTS, Report, USUAL_BLOCK_POLICY
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::expression::{check_call_with_references, find_built_in};
 use crate::interpret::state::{Checked, Checker, Reported, check_all};
+use crate::model::{Instance, Regime};
 use crate::syntax::{Call, Statement, StatementKind};
 use crate::text::counted;
 
@@ -94,6 +95,37 @@ fn nothing_to_show(report: &Report, policies: &CheckedPolicies, span: Span) -> O
     Some(Diagnostic::new(Code::NothingToShow, span, message, help).labelled("would be empty"))
 }
 
+/// Refuses `report budgets` where every budget would buy the same, or buy it at the same price.
+pub fn check_budgets_can_vary(
+    checker: &mut Checker,
+    statements: &[&Statement],
+    reports: &[Report],
+    instance: &Instance,
+) {
+    let is_budgets = |report: &Report| matches!(report, Report::Budgets);
+    let Some(position) = reports.iter().position(is_budgets) else {
+        return;
+    };
+    let prices = &instance.prices;
+    let (message, help) = if prices.regime() == Regime::UntilGone {
+        (
+            "a total with no horizon buys the same reward for each unit, so there is no bend to list",
+            "add a line such as `horizon 10_000`, with the number of periods that the money must last",
+        )
+    } else if prices.arms().all(|arm| prices.cap(arm).is_zero()) {
+        (
+            "this report needs arms that cost something, and there is none",
+            "give the arms their costs, or remove the report",
+        )
+    } else {
+        return;
+    };
+    let span = statements[position].span;
+    checker.report(
+        Diagnostic::new(Code::NothingToShow, span, message, help).labelled("would be empty"),
+    );
+}
+
 /// About how many rows the report has in this case. Each counts as one step of work.
 fn rough_row_count(report: &Report, declarations: &Declarations, settings: &Settings) -> usize {
     let arms = declarations.arms.list.len();
@@ -103,7 +135,7 @@ fn rough_row_count(report: &Report, declarations: &Declarations, settings: &Sett
         _ => USUAL_CHECKPOINTS,
     };
     match *report {
-        Report::Solution | Report::Frontier { .. } => arms,
+        Report::Solution | Report::Budgets | Report::Frontier { .. } => arms,
         Report::Allocation => arms * policies,
         Report::Growth(_) | Report::Curve(_) => checkpoints * policies,
         Report::Trace { periods, .. } => periods.min(settings.horizon_or_longest()) as usize,
