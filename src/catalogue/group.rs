@@ -66,7 +66,7 @@ impl Group {
     /// Where in a scenario a member may be written.
     pub fn where_it_stands(self) -> &'static str {
         match self {
-            Self::Distribution => "after `reward`",
+            Self::Distribution => "after `reward` or `cost`",
             Self::Policy => "after `policy`",
             Self::Report => "after `report`",
             Self::Metric => "in an `expect`",

@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::forecast::{Forecast, Workload, time_of_one_run};
 use crate::experiment::{Pace, simulate};
 use crate::interpret::{Case, DeclaredPolicy, Scenario};
+use crate::model::{Budget, Fraction, Instance};
 use crate::simulation::Progress;
 
 /// A sweep with more cases than this is cut into groups, and one case stands for each group.
@@ -38,17 +39,17 @@ pub fn forecast(
     for group in groups {
         let case = group.iter().max_by_key(|case| periods(case))?;
         let group_periods: u128 = group.iter().map(periods).sum();
-        let equivalent_runs = group_periods as f64 / case.horizon as f64;
         let full = Workload {
-            horizon: case.horizon,
+            horizon: usual_periods(case),
             runs: case.runs,
         };
+        let equivalent_runs = group_periods as f64 / full.horizon as f64;
         for policy in &case.policies {
             let seconds = time_of_one_run(full, long_enough, |workload| {
                 if is_finished() {
                     return None;
                 }
-                let trial = trial_scenario(case, policy, workload);
+                let trial = trial_scenario(case, policy, workload)?;
                 one_thread.install(|| best_time(&trial, pace))
             })?;
             forecast.add_runs(equivalent_runs, seconds);
@@ -59,28 +60,64 @@ pub fn forecast(
 
 /// The periods that each policy of `case` plays, over all its runs.
 fn periods(case: &Case) -> u128 {
-    u128::from(case.horizon) * u128::from(case.runs)
+    u128::from(usual_periods(case)) * u128::from(case.runs)
 }
 
-fn trial_scenario(case: &Case, policy: &DeclaredPolicy, workload: Workload) -> Scenario {
+fn usual_periods(case: &Case) -> u64 {
+    case.horizon
+        .unwrap_or_else(|| case.timeline(None).usual_periods())
+}
+
+/// The instance with as much of its opening money as `periods` are due, so that a trial is a run in
+/// small. It keeps enough to pull every arm.
+fn trial_instance(case: &Case, periods: u64) -> Option<Arc<Instance>> {
+    let instance = &case.instance;
+    let prices = &instance.prices;
+    let whole = prices.budget().opening();
+    if whole.is_zero() {
+        return Some(Arc::clone(instance));
+    }
+    let due = whole * Fraction::from(periods) / Fraction::from(usual_periods(case));
+    let highest_cap = prices.cap(prices.arms().next_back()?);
+    let opening = (due / highest_cap).ceil() * highest_cap;
+    let budget = match case.horizon {
+        Some(_) => Budget::Paced {
+            income: prices.budget().income().clone(),
+            opening,
+            horizon: periods,
+        },
+        None => Budget::UntilGone { total: opening },
+    };
+    let declared = prices
+        .as_declared()
+        .iter()
+        .filter(|&&arm| prices.idle() != Some(arm));
+    let arms = declared.map(|&arm| instance.arms[arm].clone()).collect();
+    Instance::new(&budget, arms, instance.feedback)
+        .ok()
+        .map(Arc::new)
+}
+
+fn trial_scenario(case: &Case, policy: &DeclaredPolicy, workload: Workload) -> Option<Scenario> {
     let case = Case {
         parameters: Vec::new(),
-        instance: Arc::clone(&case.instance),
+        instance: trial_instance(case, workload.horizon)?,
+        hidden_bills: None,
         cost_spreads: case.cost_spreads.clone(),
         policies: vec![policy.clone()],
-        horizon: workload.horizon,
+        horizon: case.horizon.map(|_| workload.horizon),
         runs: workload.runs,
         seed: case.seed,
         checkpoints: None,
         reports: Vec::new(),
         expectations: Vec::new(),
     };
-    Scenario {
+    Some(Scenario {
         title: None,
         swept: Vec::new(),
         cases: vec![case],
         outputs: Vec::new(),
-    }
+    })
 }
 
 fn best_time(trial: &Scenario, pace: Pace) -> Option<f64> {

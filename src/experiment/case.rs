@@ -4,11 +4,11 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::contest::{Contest, Separation};
-use super::json::{JsonNumber, JsonObject};
+use super::json::{self, JsonNumber, JsonObject};
 use super::policy::PolicyResults;
 use super::solution::{ArmSolution, ExactSolution};
-use crate::interpret::{Case, describe};
-use crate::model::{Fraction, Number};
+use crate::interpret::{Case, HiddenBills, describe};
+use crate::model::{Budget, Feedback, Fraction, Number, opening_to_avoid_idling};
 use crate::simulation::Estimate;
 
 /// The solution and the policies' results in one case.
@@ -17,13 +17,16 @@ use crate::simulation::Estimate;
 pub struct CaseResults {
     /// Each swept name with its value.
     pub parameters: Vec<(String, f64)>,
-    /// z*, the best mean reward per period within the budget.
+    /// z*, the best mean reward per period within the budget. If runs last until the money is gone,
+    /// it is the best ratio of mean reward to mean cost.
     pub optimum: f64,
     /// λ, the reward that one more unit of budget buys.
     pub price: f64,
     /// M, the factor of ln n in the asymptotic lower bound on regret, where there is one.
     pub lower_bound: Option<f64>,
-    /// As declared.
+    /// About how much opening money would keep the optimum from idling, where periods can be idle.
+    pub opening_to_avoid_idling: Option<f64>,
+    /// As declared, and then `idle` if periods can be idle.
     pub arms: Vec<ArmSolution>,
     /// As declared.
     pub policies: Vec<PolicyResults>,
@@ -32,7 +35,10 @@ pub struct CaseResults {
 
     /// The values of `parameters`, before they were rounded to floats.
     pub(crate) exact_parameters: Vec<Number>,
-    pub(crate) horizon: u64,
+    /// None if runs last until the money is gone.
+    pub(crate) horizon: Option<u64>,
+    pub(crate) feedback: Feedback,
+    pub(crate) hidden_bills: Option<HiddenBills>,
     pub(crate) runs: u64,
     pub(crate) seed: u64,
     pub(crate) solution: ExactSolution,
@@ -52,11 +58,16 @@ impl CaseResults {
             optimum: solution.optimum.to_f64(),
             price: solution.price.to_f64(),
             lower_bound: solution.lower_bound.as_ref().ok().copied(),
+            opening_to_avoid_idling: case
+                .horizon
+                .and_then(|horizon| opening_to_avoid_idling(&case.instance, horizon)),
             arms: ArmSolution::all(case),
             policies: Vec::new(),
             best: None,
             exact_parameters: case.parameters.clone(),
             horizon: case.horizon,
+            feedback: case.instance.feedback,
+            hidden_bills: case.hidden_bills.clone(),
             runs: case.runs,
             seed: case.seed,
             solution,
@@ -100,7 +111,10 @@ impl CaseResults {
     /// A policy's regret as a percentage of the optimal reward. That means something only where
     /// rewards have a natural zero, so it is None if an arm's mean is negative.
     pub(crate) fn percent_given_up(&self, policy: &PolicyResults) -> Option<f64> {
-        let optimal_reward = self.optimum * self.horizon as f64;
+        let optimal_reward = match self.horizon {
+            Some(horizon) => self.optimum * horizon as f64,
+            None => self.solution.total_reward()?.to_f64(),
+        };
         let has_negative_mean = self.arms.iter().any(|arm| arm.exact_mean < 0.into());
         if has_negative_mean || optimal_reward <= 0.0 {
             return None;
@@ -109,8 +123,16 @@ impl CaseResults {
     }
 
     fn solution_json(&self) -> SolutionJson<'_> {
+        let budget = &self.solution.budget;
+        let if_limited = |amount: &Fraction| {
+            (*budget != Budget::Unlimited).then(|| Number::Exact(amount.clone()))
+        };
         SolutionJson {
-            budget: self.solution.budget.as_ref().map(JsonNumber),
+            budget: if_limited(budget.income()),
+            opening: if_limited(budget.opening()),
+            rate: self.solution.rate(),
+            total_reward: self.solution.total_reward(),
+            opening_to_avoid_idling: self.opening_to_avoid_idling,
             optimum: self.optimum,
             optimum_exact: self.solution.optimum.exact().map(Fraction::to_string),
             price: self.price,
@@ -135,13 +157,28 @@ impl CaseResults {
 
 #[derive(Serialize)]
 struct SolutionJson<'a> {
-    budget: Option<JsonNumber<'a>>,
+    /// The income, which is 0 for a total.
+    #[serde(serialize_with = "json::optional_number")]
+    budget: Option<Number>,
+    #[serde(serialize_with = "json::optional_number")]
+    opening: Option<Number>,
+    #[serde(serialize_with = "json::optional_number")]
+    rate: Option<Number>,
     optimum: f64,
     optimum_exact: Option<String>,
     price: f64,
     lower_bound: Option<f64>,
+    #[serde(serialize_with = "json::optional_number")]
+    total_reward: Option<Number>,
+    opening_to_avoid_idling: Option<f64>,
     optimal_bases: u64,
     arms: &'a [ArmSolution],
+}
+
+#[derive(Serialize)]
+struct FeedbackJson {
+    after: u64,
+    every: u64,
 }
 
 #[derive(Serialize)]
@@ -162,6 +199,8 @@ impl Serialize for CaseResults {
         object.serialize_entry("horizon", &self.horizon)?;
         object.serialize_entry("runs", &self.runs)?;
         object.serialize_entry("seed", &self.seed)?;
+        let Feedback { after, every } = self.feedback;
+        object.serialize_entry("feedback", &FeedbackJson { after, every })?;
         object.serialize_entry("solution", &self.solution_json())?;
         if self.is_simulated {
             object.serialize_entry("policies", &self.policies)?;

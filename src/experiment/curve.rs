@@ -1,14 +1,18 @@
-//! A metric over the periods.
+//! A metric over the periods, or over the money spent.
 
 use std::sync::Arc;
 
+use crate::model::{Fraction, Number};
 use crate::simulation::Estimate;
 
 /// One metric of one policy at each checkpoint. Clones share their numbers, so several reports can
 /// show a long curve for the memory of one.
 #[derive(Clone, Debug)]
 pub struct Curve {
+    /// They count periods, or else steps of `tick`.
     pub checkpoints: Arc<[u64]>,
+    /// The money that one step stands for, if runs last until the money is gone.
+    pub tick: Option<Fraction>,
     /// One for each checkpoint. It is None where no run had a value.
     pub values: Arc<[Option<Estimate>]>,
 }
@@ -18,6 +22,18 @@ impl Curve {
     pub fn points(&self) -> impl Iterator<Item = (u64, Option<Estimate>)> + Clone {
         let values = self.values.iter().copied();
         self.checkpoints.iter().copied().zip(values)
+    }
+
+    /// The money that has been spent at a checkpoint, unless the checkpoints count periods.
+    pub fn spent_at(&self, checkpoint: u64) -> Option<Number> {
+        let tick = self.tick.as_ref()?;
+        Some(Number::Exact(tick * Fraction::from(checkpoint)))
+    }
+
+    /// Where a checkpoint stands on a plot's horizontal axis.
+    pub fn x_of(&self, checkpoint: u64) -> f64 {
+        let spent = self.spent_at(checkpoint);
+        spent.map_or(checkpoint as f64, |amount| amount.to_f64())
     }
 }
 

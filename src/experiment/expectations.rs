@@ -3,8 +3,9 @@
 use super::case::CaseResults;
 use super::results::Results;
 use crate::diagnostic::Diagnostic;
-use crate::interpret::{Measure, Scenario};
+use crate::interpret::{Case, Measure, Scenario};
 use crate::model::Number;
+use crate::simulation::Metric;
 use crate::text::counted;
 
 /// One diagnostic for each condition that fails, on the first case where it does.
@@ -18,10 +19,22 @@ fn first_failure(scenario: &Scenario, results: &Results, statement: usize) -> Op
     let cases = scenario.cases.iter().zip(&results.cases);
     let mut failures = cases.filter_map(|(case, case_results)| {
         let expectation = &case.expectations[statement];
-        let failure = expectation
+        let mut failure = expectation
             .failure(&mut |wanted| look_up(case_results, wanted), &|wanted| {
                 is_shaky(case_results, wanted)
             })?;
+        if let Some(bills) = &case.hidden_bills
+            && asks_for_hidden_metric(case, statement)
+        {
+            let help = format!(
+                "mean costs hide whether the real bills kept the budget: write `cost = {}` to play them",
+                bills.column
+            );
+            failure = failure
+                .with_help(help)
+                .also(bills.span, "hides bills that vary")
+                .with_fix_at(bills.span, &bills.column);
+        }
         Some((case, failure))
     });
 
@@ -34,9 +47,21 @@ fn first_failure(scenario: &Scenario, results: &Results, statement: usize) -> Op
     Some(failure)
 }
 
+fn asks_for_hidden_metric(case: &Case, statement: usize) -> bool {
+    let expectation = &case.expectations[statement];
+    let mut metrics = Metric::ALL.into_iter();
+    metrics.any(|metric| !case.can_measure(metric) && expectation.asks_for(metric))
+}
+
 /// None if the value does not exist in this case.
 fn look_up(case: &CaseResults, wanted: Measure) -> Option<Number> {
     match wanted {
+        // This is `idle`, in a case that has no idle periods.
+        Measure::Share { arm } | Measure::SamplingBlock { arm } | Measure::Pulls { arm, .. }
+            if arm == case.arms.len() =>
+        {
+            Some(0.into())
+        }
         Measure::Optimum => Some(case.solution.optimum.clone()),
         Measure::Price => Some(case.solution.price.clone()),
         Measure::LowerBound => Number::rounded(case.lower_bound?).ok(),

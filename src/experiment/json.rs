@@ -21,10 +21,18 @@ pub fn number<S: Serializer>(number: &Number, serializer: S) -> Result<S::Ok, S:
     }
 }
 
+/// The same, for a field that may have no value.
+pub fn optional_number<S: Serializer>(
+    number: &Option<Number>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    number.as_ref().map(JsonNumber).serialize(serializer)
+}
+
 /// Writes a count. One too large for 64 bits becomes a float, since few readers take more.
 pub fn large_count<S: Serializer>(count: &Option<u128>, serializer: S) -> Result<S::Ok, S::Error> {
     let count = count.map(|count| Number::Exact(count.into()));
-    count.as_ref().map(JsonNumber).serialize(serializer)
+    optional_number(&count, serializer)
 }
 
 /// Writes an iterator of keys and values as an object, without collecting it first.

@@ -22,7 +22,7 @@ pub use crate::policy::Pace;
 pub use budgets::{BudgetKind, BudgetPoint, Budgets};
 pub use case::CaseResults;
 pub use contest::{Contest, RunnerUp, Separation};
-pub use curve::PolicyCurve;
+pub use curve::{Curve, PolicyCurve};
 pub use expectations::failed_expectations;
 pub use expected_errors::{open_diagnostics, undeclared, unmet_errors};
 pub use policy::{BlockCounts, PolicyResults};

@@ -30,20 +30,27 @@ pub struct PolicyResults {
     pub average_reward: Estimate,
     /// The cost per period.
     pub average_cost: Estimate,
-    /// The share of runs whose balance has been negative.
+    /// The share of runs whose balance has been negative. It is NaN where a log's `mean("…")` hides
+    /// bills that vary, since those might have overspent.
     pub overspent: f64,
-    /// The lowest balance of any run, or 0 if none was negative.
+    /// The lowest balance of any run, or 0 if none was negative. It is NaN where `overspent` is.
     pub lowest_balance: f64,
     /// How often the sample means point to a true optimum. None if every run left a possible one
     /// unpulled.
     pub found_optimum: Option<f64>,
-    /// The mean pulls of each arm, as declared.
+    /// The mean pulls of each arm, in the order of [`CaseResults::arms`](crate::CaseResults::arms).
     pub pulls: Vec<f64>,
+    /// The mean periods of a run, which is the horizon if there is one.
+    pub periods: f64,
+    /// The share of the periods in which no arm was pulled.
+    pub idle: f64,
 
     /// The names of those arms, which all the policies of a case share.
     pub(crate) arm_names: Arc<[String]>,
     /// Its label with the swept names left in, which is the same in every case.
     pub(crate) template: String,
+    /// Whether any run was ever in debt, at the costs that the simulation charged.
+    pub(crate) was_in_debt: bool,
     /// Whether it is told the true means, so that it has nothing to learn.
     pub(crate) sees_means: bool,
     /// Whether its choices depend on the horizon, so that its curves hold for no other.
@@ -99,7 +106,7 @@ impl PolicyResults {
     /// The regret is a sum over the pulls, so they share its doubt. That leaves out an arm that no
     /// run pulled, as runs that all agree are never in doubt.
     pub(crate) fn has_shaky_pulls(&self, arm: usize) -> bool {
-        self.regret.shaky && self.pulls[arm] > 0.0
+        self.regret.shaky && self.pulls.get(arm).is_some_and(|&pulls| pulls > 0.0)
     }
 
     /// The number of the run that a report asks for, counted from 1.
@@ -113,7 +120,7 @@ impl PolicyResults {
 
     /// Whether any run was ever in debt.
     pub(crate) fn overspends(&self) -> bool {
-        self.overspent > 0.0
+        self.was_in_debt
     }
 }
 

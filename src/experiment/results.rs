@@ -10,6 +10,7 @@ use super::curve::PolicyCurve;
 use super::policy::PolicyResults;
 use super::trace::TracedRun;
 use crate::catalogue::{RunChoice, Subject};
+use crate::model::Budget;
 use crate::simulation::Metric;
 
 /// Keys may be added to the JSON within a format, but none may change.
@@ -105,7 +106,18 @@ impl Results {
 
     /// No sweep can turn a budget into an unlimited one, so the first case speaks for all.
     pub(crate) fn has_budget(&self) -> bool {
-        self.cases[0].solution.budget.is_some()
+        self.cases[0].solution.budget != Budget::Unlimited
+    }
+
+    /// Whether runs last until the money is gone. No sweep changes that either.
+    pub(crate) fn is_until_gone(&self) -> bool {
+        self.cases[0].horizon.is_none()
+    }
+
+    /// Whether the bills of any arm vary, in any case.
+    pub(crate) fn has_bills(&self) -> bool {
+        let mut arms = self.cases.iter().flat_map(|case| &case.arms);
+        arms.any(|arm| arm.is_billed)
     }
 
     /// Every policy of every case, beside its case.

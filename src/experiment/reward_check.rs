@@ -4,7 +4,8 @@
 //! then agree closely on a wrong average. The regret is worked out from the true means, so it
 //! gives the right one.
 
-use crate::model::{Instance, to_float};
+use crate::interpret::Case;
+use crate::model::to_float;
 use crate::simulation::{Estimate, Tally};
 
 /// Chance seldom puts the two averages further apart than this many standard errors.
@@ -16,20 +17,32 @@ const ROUNDING: f64 = 1e-6;
 pub struct RewardCheck {
     optimum: f64,
     rounding: f64,
+    /// The regret leaves out the luck of the bills, which the rewards have in them. This bounds its
+    /// standard error in one period.
+    luck_of_bills: f64,
 }
 
 impl RewardCheck {
-    pub fn new(instance: &Instance, tally: &Tally, horizon: u64) -> Self {
-        let optimum = to_float(&instance.solution().optimum);
+    /// There is no check without a horizon, where the regret is not per period.
+    pub fn new(case: &Case, tally: &Tally) -> Option<Self> {
+        let horizon = case.horizon?;
+        let instance = &case.instance;
+        let solution = instance.solution();
+        let optimum = to_float(&solution.optimum);
         let mut size = optimum.abs();
+        let mut highest_variance: f64 = 0.0;
         for &arm in instance.prices.as_declared() {
             let mean = instance.arms[arm].reward.mean().to_f64();
             size += mean.abs() * tally.pulls(arm) / horizon as f64;
+            let bill = to_float(&solution.mean_bills[arm]);
+            let headroom = to_float(instance.prices.cap(arm)) - bill;
+            highest_variance = highest_variance.max(bill * headroom);
         }
-        Self {
+        Some(Self {
             optimum,
             rounding: ROUNDING * size,
-        }
+            luck_of_bills: to_float(&solution.price) * (highest_variance / case.runs as f64).sqrt(),
+        })
     }
 
     /// Takes the average reward and the regret after `periods`. If the average is out by more
@@ -41,7 +54,8 @@ impl RewardCheck {
         let periods = periods as f64;
         let expected = self.optimum - regret.mean / periods;
         let gap = (average.mean - expected).abs();
-        if gap <= MOST_ERRORS * (se + regret_se / periods) + self.rounding {
+        let error = se + regret_se / periods + self.luck_of_bills / periods.sqrt();
+        if gap <= MOST_ERRORS * error + self.rounding {
             return average;
         }
         Estimate {

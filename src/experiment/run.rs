@@ -13,7 +13,7 @@ use super::results::{ReportResults, Results};
 use super::simulator::{CaseSimulator, Simulated};
 use super::trace::TracedRun;
 use crate::catalogue::{CurvePlot, Report};
-use crate::interpret::{Case, Scenario};
+use crate::interpret::{Case, Checkpoints, Scenario};
 use crate::policy::Pace;
 use crate::simulation::{MANY_POINTS, MANY_RUNS, Metric, Progress};
 
@@ -55,7 +55,7 @@ pub fn simulate(scenario: &Scenario, pace: Pace, progress: &Progress) -> Simulat
 
 /// Whether each policy of the case takes so much memory that it must be played alone.
 fn is_heavy(case: &Case) -> bool {
-    let checkpoints = case.checkpoints.as_ref().map_or(0, Vec::len);
+    let checkpoints = case.checkpoints.as_ref().map_or(0, Checkpoints::count);
     // A plot of one run records a curve too, even if no mean does.
     let points = checkpoints * case.recorded_metrics().len().max(1);
     points > MANY_POINTS || case.runs > MANY_RUNS

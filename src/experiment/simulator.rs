@@ -33,7 +33,7 @@ pub struct CaseSimulator<'a> {
 
 impl<'a> CaseSimulator<'a> {
     pub fn new(scenario: &'a Scenario, case: &'a Case, pace: Pace) -> Self {
-        let timeline = Timeline::new(case.horizon, case.checkpoints.as_deref());
+        let timeline = case.timeline(case.checkpoints.as_ref());
         let declared_arms = case.instance.prices.as_declared();
         let arm_names = declared_arms
             .iter()
@@ -72,7 +72,7 @@ impl<'a> CaseSimulator<'a> {
             policy,
             &self.job(run - 1..run, &[metric], &Progress::default()),
         )?;
-        Ok(self.curve(played.tally.curve(metric)))
+        Ok(self.curve(metric, played.tally.curve(metric)))
     }
 
     /// The first periods of one run, which is counted from 1.
@@ -96,9 +96,10 @@ impl<'a> CaseSimulator<'a> {
 
     /// The periods of the default grid, less the scenario's own checkpoints.
     fn stops_not_asked_for(&self) -> Vec<u64> {
-        let mut stops: Vec<u64> = Timeline::new(self.case.horizon, None)
-            .checkpoints()
-            .collect();
+        if self.case.horizon.is_none() {
+            return Vec::new();
+        }
+        let mut stops: Vec<u64> = self.case.timeline(None).checkpoints().collect();
         if self.case.checkpoints.is_some() {
             stops.retain(|period| self.checkpoints.binary_search(period).is_err());
         }
@@ -108,13 +109,12 @@ impl<'a> CaseSimulator<'a> {
     fn side_runs(&self) -> Option<&SideRuns> {
         let Case {
             instance,
-            horizon,
             runs,
             seed,
             ..
         } = self.case;
         self.side_runs
-            .get_or_init(|| SideRuns::new(instance, *horizon, *runs, *seed))
+            .get_or_init(|| SideRuns::new(instance, self.timeline.usual_periods(), *runs, *seed))
             .as_ref()
     }
 
@@ -159,39 +159,48 @@ impl<'a> CaseSimulator<'a> {
         } = played;
         let required = |metric| tally.metric(metric).expect("every run has this metric");
 
-        let horizon = self.case.horizon;
-        let check = RewardCheck::new(&self.case.instance, tally, horizon);
-        let average_reward = check.checked(
-            required(Metric::AverageReward),
-            required(Metric::Regret),
-            horizon,
-        );
+        let audited = |metric| {
+            let is_known = self.case.can_measure(metric);
+            if is_known {
+                required(metric).mean
+            } else {
+                f64::NAN
+            }
+        };
+
+        let check = RewardCheck::new(self.case, tally);
+        let mut average_reward = required(Metric::AverageReward);
+        if let Some(check) = &check {
+            let regret = required(Metric::Regret);
+            average_reward = check.checked(average_reward, regret, self.timeline.end());
+        }
 
         let mut metrics = Vec::with_capacity(Metric::ALL.len());
         for metric in Metric::ALL {
             if metric == Metric::AverageReward {
                 metrics.push((metric, average_reward));
-            } else if let Some(estimate) = tally.metric(metric) {
+            } else if let Some(estimate) = tally.metric(metric)
+                && self.case.can_measure(metric)
+            {
                 metrics.push((metric, estimate));
             }
         }
         let mut curves = Vec::with_capacity(recorded.len());
         for &metric in recorded {
-            let curve = match metric {
-                Metric::AverageReward => self.curve_of_average_reward(tally, &check),
-                _ => self.curve(tally.curve(metric)),
+            let curve = match (metric, &check) {
+                (Metric::AverageReward, Some(check)) => self.curve_of_average_reward(tally, check),
+                _ => self.curve(metric, tally.curve(metric)),
             };
             curves.push((metric, curve));
         }
 
         let requirements = policy.spec.requirements();
-        let pulls = self
-            .case
-            .instance
-            .prices
-            .as_declared()
-            .iter()
-            .map(|&arm| tally.pulls(arm));
+        let prices = &self.case.instance.prices;
+        let pulls = prices.as_declared().iter().map(|&arm| tally.pulls(arm));
+        let periods = match self.case.horizon {
+            Some(horizon) => horizon as f64,
+            None => pulls.clone().sum(),
+        };
         let (median_regret, median_run) = regrets.percentile(50);
         let (p95_regret, _) = regrets.percentile(95);
         let (_, worst_run) = regrets.percentile(100);
@@ -204,10 +213,15 @@ impl<'a> CaseSimulator<'a> {
             priced_regret: required(Metric::PricedRegret),
             average_reward,
             average_cost: required(Metric::AverageCost),
-            overspent: required(Metric::Overspent).mean,
-            lowest_balance: required(Metric::LowestBalance).mean,
+            overspent: audited(Metric::Overspent),
+            lowest_balance: audited(Metric::LowestBalance),
             found_optimum: tally.metric(Metric::FoundOptimum).map(|share| share.mean),
             pulls: pulls.collect(),
+            periods,
+            idle: prices
+                .idle()
+                .map_or(0.0, |idle| tally.pulls(idle) / periods),
+            was_in_debt: required(Metric::Overspent).mean > 0.0,
             arm_names: Arc::clone(&self.arm_names),
             template: policy.template.clone(),
             sees_means: requirements.true_optimum,
@@ -230,15 +244,18 @@ impl<'a> CaseSimulator<'a> {
             .zip(tally.curve(Metric::Regret));
         let points = pairs.zip(self.checkpoints.iter());
         self.curve(
+            Metric::AverageReward,
             points
                 .map(|((average, regret), &period)| Some(check.checked(average?, regret?, period))),
         )
     }
 
-    fn curve(&self, values: impl Iterator<Item = Option<Estimate>>) -> Curve {
+    fn curve(&self, metric: Metric, values: impl Iterator<Item = Option<Estimate>>) -> Curve {
+        let is_known = self.case.can_measure(metric);
         Curve {
             checkpoints: Arc::clone(&self.checkpoints),
-            values: values.collect(),
+            tick: self.timeline.tick().cloned(),
+            values: values.map(|value| value.filter(|_| is_known)).collect(),
         }
     }
 

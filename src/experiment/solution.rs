@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::json;
 use crate::interpret::Case;
 use crate::log::CostSpread;
-use crate::model::{ArmId, Fraction, Instance, NoBound, Number};
+use crate::model::{ArmId, Budget, Cost, Fraction, Instance, NoBound, Number, Regime, to_float};
 
 /// An arm's part in the optimum.
 #[derive(Clone, Debug, Serialize)]
@@ -13,18 +13,29 @@ use crate::model::{ArmId, Fraction, Instance, NoBound, Number};
 pub struct ArmSolution {
     /// Its name.
     pub name: String,
-    /// What one pull costs.
+    /// What one pull costs, on average if its bills vary.
     #[serde(skip)]
     pub cost: f64,
     #[serde(rename = "cost", serialize_with = "json::number")]
     pub(crate) exact_cost: Number,
+    /// The most that one pull can cost. A fixed cost is its own cap.
+    #[serde(skip)]
+    pub cap: f64,
+    #[serde(rename = "cap", serialize_with = "json::number")]
+    pub(crate) exact_cap: Number,
+    /// Whether its bills vary.
+    #[serde(skip)]
+    pub(crate) is_billed: bool,
+    /// Whether it stands for the periods without a pull.
+    #[serde(skip)]
+    pub(crate) is_idle: bool,
     /// Its true mean reward.
     pub mean: f64,
     #[serde(skip)]
     pub(crate) exact_mean: Number,
-    /// δ, which is what one pull adds to the balance.
-    #[serde(rename = "delta", serialize_with = "json::number")]
-    pub(crate) surplus: Number,
+    /// δ, the rate less its cost. A total that is spent until it is gone has no rate.
+    #[serde(rename = "delta", serialize_with = "json::optional_number")]
+    pub(crate) surplus: Option<Number>,
     /// x*, its share of the optimum's pulls.
     #[serde(skip)]
     pub share: f64,
@@ -37,9 +48,9 @@ pub struct ArmSolution {
     /// Its pulls in the sampling block. There is no such block when nothing can be saved.
     #[serde(rename = "sampling_block", serialize_with = "json::large_count")]
     pub(crate) sampling_pulls: Option<u128>,
-    /// Its pulls in the optimal LP block.
+    /// Its pulls in the optimal LP block. Blocks need fixed costs and no opening money.
     #[serde(rename = "lp_block")]
-    pub(crate) lp_pulls: u64,
+    pub(crate) lp_pulls: Option<u64>,
     /// How the logged costs vary, if its cost is their mean.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cost_spread: Option<CostSpread>,
@@ -51,9 +62,8 @@ pub struct ArmSolution {
 /// What is known of the optimum as a whole. The numbers are exact wherever the means are.
 #[derive(Clone, Debug)]
 pub struct ExactSolution {
-    /// None if spending is free.
-    pub budget: Option<Number>,
-    /// z*.
+    pub budget: Budget,
+    /// z*. Until the money is gone it is per unit of money, and otherwise per period.
     pub optimum: Number,
     /// λ.
     pub price: Number,
@@ -63,9 +73,10 @@ pub struct ExactSolution {
     pub optimal_bases: u64,
     /// x*, as the name and the share of each arm that it pulls. The cheaper arm stands first.
     pub mix: Vec<(String, Fraction)>,
-    /// None if nothing can be saved.
+    /// None if nothing can be saved, and wherever there is no LP block.
     pub sampling_block: Option<Block>,
-    pub lp_block: Block,
+    /// None unless the costs are fixed and there is no opening money.
+    pub lp_block: Option<Block>,
 }
 
 /// A fixed sequence of pulls, as each arm's name and its pulls in the order of play.
@@ -94,23 +105,29 @@ impl ArmSolution {
         let prices = &instance.prices;
         let solution = instance.solution();
 
-        let exact_cost = Number::Exact(solution.mean_bills[arm].clone());
+        let exact_cost = on_bills(instance, &solution.mean_bills[arm], [arm]);
+        let exact_cap = Number::Exact(prices.cap(arm).clone());
+        let surplus = on_bills(instance, &solution.surpluses[arm], [arm]);
         let exact_mean = instance.arms[arm].reward.mean();
-        let exact_share = Number::Exact(solution.share(arm));
+        let exact_share = on_bills(instance, &solution.share(arm), solution.basis().arms());
         let exact_reduced_cost = solution.number(&solution.reduced_costs[arm]);
         Self {
             name: instance.arms[arm].name.clone(),
             cost: exact_cost.to_f64(),
             exact_cost,
+            cap: exact_cap.to_f64(),
+            exact_cap,
+            is_billed: prices.is_billed(arm),
+            is_idle: prices.idle() == Some(arm),
             mean: exact_mean.to_f64(),
             exact_mean,
-            surplus: Number::Exact(solution.surpluses[arm].clone()),
+            surplus: (prices.regime() != Regime::UntilGone).then_some(surplus),
             share: exact_share.to_f64(),
             exact_share,
             reduced_cost: exact_reduced_cost.to_f64(),
             exact_reduced_cost,
             sampling_pulls: prices.sampling_pulls(arm),
-            lp_pulls: solution.lp_pulls(prices, arm).unwrap_or(0),
+            lp_pulls: solution.lp_pulls(prices, arm),
             cost_spread: case.cost_spreads[arm],
             is_frontier_corner: corners.binary_search(&arm).is_ok(),
         }
@@ -127,13 +144,12 @@ impl ExactSolution {
         for arm in solution.basis().arms() {
             let name = &instance.arms[arm].name;
             mix.push((name.clone(), solution.share(arm)));
-            lp_block.push((
-                name.clone(),
-                solution.lp_pulls(prices, arm).unwrap_or(0).into(),
-            ));
+            if let Some(pulls) = solution.lp_pulls(prices, arm) {
+                lp_block.push((name.clone(), pulls.into()));
+            }
         }
         Self {
-            budget: prices.budget().rate().map(Number::Exact),
+            budget: prices.budget().clone(),
             optimum: solution.number(&solution.optimum),
             price: solution.number(&solution.price),
             lower_bound: instance
@@ -142,8 +158,39 @@ impl ExactSolution {
             optimal_bases: solution.bases.count(),
             mix,
             sampling_block: sampling_block(instance),
-            lp_block: Block(lp_block),
+            lp_block: (!lp_block.is_empty()).then_some(Block(lp_block)),
         }
+    }
+
+    /// C, what a period may spend on average. There is none if the budget is unlimited, or is spent
+    /// until it is gone.
+    pub fn rate(&self) -> Option<Number> {
+        self.budget.rate().map(Number::Exact)
+    }
+
+    /// What the optimum earns with a total that is spent until it is gone.
+    pub fn total_reward(&self) -> Option<Number> {
+        let Budget::UntilGone { total } = &self.budget else {
+            return None;
+        };
+        self.optimum.times(&Number::Exact(total.clone())).ok()
+    }
+}
+
+/// A value that rests on the mean bills of `arms`, and so is only as exact as they are.
+fn on_bills(
+    instance: &Instance,
+    value: &Fraction,
+    arms: impl IntoIterator<Item = ArmId>,
+) -> Number {
+    let has_rounded_mean = |arm| {
+        let cost = &instance.arms[arm].cost;
+        matches!(cost, Cost::Billed(bills) if bills.mean.exact().is_none())
+    };
+    if arms.into_iter().any(has_rounded_mean) {
+        Number::Rounded(to_float(value))
+    } else {
+        Number::Exact(value.clone())
     }
 }
 

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::inputs::{Logs, Overrides};
 use super::memory::too_much_memory;
-use super::scenario::{Case, Scenario};
+use super::scenario::{Case, HiddenBills, Scenario};
 use super::state::{Checked, Checker, Reported, check_all};
 use super::statement::{
     CheckedArms, CheckedInstance, Declarations, Settings, SlackBudgets, SortedStatements,
     Templates, Variables, check_arms, check_budget, check_budgets_can_vary, check_conditions,
-    check_instance, check_outputs, check_policies, check_reports, check_requirements,
-    warn_of_unused,
+    check_feedback, check_horizon, check_instance, check_outputs, check_policies, check_reports,
+    check_requirements, warn_of_unused,
 };
 use crate::log::CostSpread;
-use crate::model::{Instance, PerArm};
+use crate::model::{Budget, Instance, PerArm};
 
 pub struct Expansion {
     /// The scenario, unless an error kept a case from being made.
@@ -96,15 +96,17 @@ impl<'a> Expander<'a, '_> {
     /// Every part is checked before any failure is passed on, so that the user sees all the errors.
     fn one_case(&mut self, checker: &mut Checker<'a>) -> Checked<Case> {
         let statements = self.statements;
-        let settings = Settings::check(checker, statements, self.overrides);
-        let budget = check_budget(checker, statements);
+        let horizon = check_horizon(checker, statements, self.overrides);
+        let budget = check_budget(checker, statements, horizon);
+        let settings = Settings::check(checker, statements, self.overrides, horizon, &budget);
+        let feedback = check_feedback(checker, statements);
         let arms = check_arms(
             checker,
             &statements.arms,
             statements.has_budget(),
             self.logs,
         );
-        let instance = budget.and_then(|budget| check_instance(checker, budget, &arms));
+        let instance = check_instance(checker, budget, &arms, feedback, &settings);
         if let Ok(checked) = &instance {
             self.first_instance
                 .get_or_insert_with(|| Arc::clone(&checked.instance));
@@ -129,6 +131,7 @@ impl<'a> Expander<'a, '_> {
         Ok(Case {
             parameters: parameters.collect(),
             cost_spreads: cost_spreads(&instance, &arms),
+            hidden_bills: hidden_bills(checker, &instance, &arms),
             instance,
             policies: policies.finish()?,
             horizon: settings.horizon?,
@@ -146,6 +149,24 @@ fn cost_spreads(instance: &Instance, arms: &CheckedArms) -> PerArm<Option<CostSp
     let prices = &instance.prices;
     prices
         .arms()
-        .map(|arm| arms.list[prices.declared_id(arm).0].priced.cost_spread)
+        .map(|arm| arms.list.get(prices.declared_id(arm).0)?.priced.cost_spread)
         .collect()
+}
+
+/// The first cost that is the mean of bills that vary, if there is a budget that they could break.
+fn hidden_bills(checker: &Checker, instance: &Instance, arms: &CheckedArms) -> Option<HiddenBills> {
+    if *instance.prices.budget() == Budget::Unlimited {
+        return None;
+    }
+    let varies = |spread: CostSpread| spread.lowest < spread.highest;
+    let mut arms = arms.list.iter();
+    let span = arms
+        .find(|arm| arm.priced.cost_spread.is_some_and(varies))?
+        .cost_span;
+    let call = checker.spelling(span);
+    let column = call.get(call.find('"')?..=call.rfind('"')?)?;
+    Some(HiddenBills {
+        span,
+        column: column.into(),
+    })
 }

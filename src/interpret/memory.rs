@@ -3,7 +3,7 @@
 //! Reports are written row by row, but the numbers behind them must all be held. A scenario that
 //! would need too many is refused here, so that it cannot fail after hours of simulating.
 
-use super::scenario::Case;
+use super::scenario::{Case, Checkpoints, most_periods};
 use super::statement::{SortedStatements, USUAL_CHECKPOINTS};
 use crate::catalogue::Report;
 use crate::diagnostic::{Diagnostic, Span};
@@ -107,10 +107,14 @@ impl Needs {
             match *report {
                 Report::Curve(plot) if plot.run.is_some() => curves += 1,
                 Report::Trace { periods, .. } => {
-                    self.traces += periods.min(case.horizon) * BYTES_PER_TRACE_ROW;
+                    let rows = periods.min(most_periods(&case.instance, case.horizon));
+                    self.traces += rows * BYTES_PER_TRACE_ROW;
                 }
                 _ => {}
             }
+        }
+        if let Some(Checkpoints::Spent(amounts)) = &case.checkpoints {
+            self.curves += size_of_val(&amounts[..]) as u64;
         }
         self.curves += curves * policies * checkpoints(case) * BYTES_PER_POINT;
     }
@@ -119,5 +123,5 @@ impl Needs {
 fn checkpoints(case: &Case) -> u64 {
     case.checkpoints
         .as_ref()
-        .map_or(USUAL_CHECKPOINTS, Vec::len) as u64
+        .map_or(USUAL_CHECKPOINTS, Checkpoints::count) as u64
 }

@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub use case_label::describe;
 pub use expression::constant;
 pub use inputs::{Logs, NoLogs, Overrides, PricedArm};
-pub use scenario::{Case, DeclaredPolicy, FileFormat, Output, Scenario};
+pub use scenario::{Case, Checkpoints, DeclaredPolicy, FileFormat, HiddenBills, Output, Scenario};
 pub use state::Value;
 pub use statement::lone_policy;
 pub use term::Measure;

@@ -8,8 +8,8 @@ use super::expectation::Expectation;
 use crate::catalogue::{Report, Subject};
 use crate::diagnostic::Span;
 use crate::log::CostSpread;
-use crate::model::{Instance, Number, PerArm};
-use crate::simulation::{AnyPolicySpec, Metric};
+use crate::model::{Fraction, Instance, MAX_HORIZON, Number, PerArm};
+use crate::simulation::{AnyPolicySpec, Metric, Timeline};
 
 pub struct Scenario {
     pub title: Option<String>,
@@ -28,15 +28,34 @@ pub struct Case {
     pub instance: Arc<Instance>,
     /// For each arm in cost order, how much its logged costs vary, if its cost is their mean.
     pub cost_spreads: PerArm<Option<CostSpread>>,
+    pub hidden_bills: Option<HiddenBills>,
     pub policies: Vec<DeclaredPolicy>,
-    pub horizon: u64,
+    /// There is none if runs last until the money is gone.
+    pub horizon: Option<u64>,
     pub runs: u64,
     pub seed: u64,
-    /// The periods at which curves are measured, if the scenario chooses them.
-    pub checkpoints: Option<Vec<u64>>,
+    /// Where curves are measured, if the scenario chooses that.
+    pub checkpoints: Option<Checkpoints>,
     /// Every case has the same kinds of report, in the same order.
     pub reports: Vec<Report>,
     pub expectations: Vec<Expectation>,
+}
+
+#[derive(Debug)]
+pub enum Checkpoints {
+    Periods(Vec<u64>),
+    /// Runs that last until the money is gone differ in length, so they are measured at these
+    /// amounts of money spent.
+    Spent(Vec<Fraction>),
+}
+
+/// A log's `mean("…")` that stands for bills that vary. Whether they would have kept the budget is
+/// then not known.
+#[derive(Clone, Debug)]
+pub struct HiddenBills {
+    pub span: Span,
+    /// The column's heading in its quotes, as the scenario spells it.
+    pub column: String,
 }
 
 /// A policy as one case runs it.
@@ -72,7 +91,49 @@ pub enum FileFormat {
     Html,
 }
 
+impl Checkpoints {
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Periods(periods) => periods.len(),
+            Self::Spent(amounts) => amounts.len(),
+        }
+    }
+}
+
+/// The horizon, or else how many periods the total lasts on the arm with the lowest mean bill.
+pub fn most_periods(instance: &Instance, horizon: Option<u64>) -> u64 {
+    horizon.unwrap_or_else(|| {
+        let bills = instance
+            .arms
+            .values()
+            .iter()
+            .map(|arm| arm.cost.mean().to_fraction());
+        let lowest = bills.min().expect("an instance has an arm");
+        let periods = instance.prices.budget().opening() / lowest;
+        u64::try_from(periods.floor()).unwrap_or(MAX_HORIZON)
+    })
+}
+
 impl Case {
+    /// Where the runs are measured: on the default grid, and at `checkpoints`.
+    pub fn timeline(&self, checkpoints: Option<&Checkpoints>) -> Timeline {
+        match (self.horizon, checkpoints) {
+            (Some(horizon), Some(Checkpoints::Periods(periods))) => {
+                Timeline::new(horizon, Some(periods))
+            }
+            (Some(horizon), _) => Timeline::new(horizon, None),
+            (None, Some(Checkpoints::Spent(amounts))) => {
+                Timeline::until_gone(&self.instance, Some(amounts))
+            }
+            (None, _) => Timeline::until_gone(&self.instance, None),
+        }
+    }
+
+    /// Whether the metric can be told. Mean costs do not show whether real bills kept the budget.
+    pub fn can_measure(&self, metric: Metric) -> bool {
+        !(metric.is_audit() && self.hidden_bills.is_some())
+    }
+
     /// The metrics that every run must record at the checkpoints.
     pub fn recorded_metrics(&self) -> Vec<Metric> {
         let mut metrics = Vec::new();
@@ -94,7 +155,10 @@ impl Case {
             let mut reports = self.reports.iter();
             reports.any(|report| matches!(report, Report::EachRun(all) if all.contains(metric)))
         };
-        Metric::ALL.into_iter().filter(is_exported).collect()
+        let exported = Metric::ALL.into_iter().filter(is_exported);
+        exported
+            .filter(|&metric| self.can_measure(metric))
+            .collect()
     }
 
     /// Whether a report shows the mean of the metric at every checkpoint.

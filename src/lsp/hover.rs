@@ -9,7 +9,8 @@ use super::symbol::{DeclarationSite, Symbol};
 use super::usable_instance::{LeftOut, UsableInstance};
 use crate::catalogue::About;
 use crate::experiment::ExactSolution;
-use crate::model::{ArmId, Number};
+use crate::model::{ArmId, Cost, Fraction, Number};
+use crate::report::render::exact_spelling;
 use crate::report::solution_facts;
 use crate::syntax::{Keyword, name_text};
 
@@ -106,12 +107,18 @@ fn arm_line(usable: &UsableInstance, arm: ArmId) -> String {
     let name = &instance.arms[arm].name;
     let mean = instance.arms[arm].reward.mean();
     let mut line = format!("{name}: mean {mean}");
+    // A fraction that rests on a rounded mean bill has dozens of digits.
+    let spelt = |value: Fraction| exact_spelling(&Number::Exact(value));
+    if let Cost::Billed(bills) = &instance.arms[arm].cost {
+        let mean_bill = exact_spelling(&bills.mean);
+        line += &format!(", mean bill {mean_bill}, cap {}", spelt(bills.cap.clone()));
+    }
     if prices.budget().rate().is_some() {
-        let surplus = Number::Exact(instance.solution().surpluses[arm].clone());
+        let surplus = spelt(instance.solution().surpluses[arm].clone());
         line += &format!(", δ = {surplus}");
     }
     if usable.left_out != LeftOut::Budget {
-        let share = Number::Exact(instance.solution().share(arm));
+        let share = spelt(instance.solution().share(arm));
         line += &format!(", share of the optimum {share}");
     }
     line

@@ -37,7 +37,8 @@ impl UsableInstance {
                 left_out: LeftOut::Nothing,
             });
         }
-        let budget = unbroken_lines(document, &[Keyword::Budget]);
+        let budget = unbroken_lines(document, &[Keyword::Budget])
+            + &unbroken_lines(document, &[Keyword::Horizon]);
         let arms = unbroken_lines(document, ARM_KEYWORDS);
         if let Some(instance) = instance_without_faults(document, budget + &arms) {
             return Some(Self {

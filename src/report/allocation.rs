@@ -39,7 +39,7 @@ fn tidy_rows<'a>(
         let cells = vec![
             words(&policy.name),
             words(&arm.name),
-            share_of_pulls(case, policy, position),
+            share_of_pulls(policy, position),
             Cell::Share(arm.share),
             Cell::simulated_number(policy.pulls[position], policy.has_shaky_pulls(position)),
             kept_budget(policy),
@@ -61,13 +61,13 @@ fn wide_rows(case: &CaseResults) -> impl Iterator<Item = CaseRow<'_>> {
     case.arms.iter().enumerate().map(move |(position, arm)| {
         let mut cells = vec![words(&arm.name), Cell::Share(arm.share)];
         for policy in &case.policies {
-            cells.push(share_of_pulls(case, policy, position));
+            cells.push(share_of_pulls(policy, position));
         }
         (case, cells)
     })
 }
 
-fn share_of_pulls(case: &CaseResults, policy: &PolicyResults, arm: usize) -> Cell {
-    let share = policy.pulls[arm] / case.horizon as f64;
+fn share_of_pulls(policy: &PolicyResults, arm: usize) -> Cell {
+    let share = policy.pulls[arm] / policy.periods;
     Cell::simulated_share(share, policy.has_shaky_pulls(arm))
 }

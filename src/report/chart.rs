@@ -29,13 +29,14 @@ pub struct Level {
 
 pub fn level(case: &CaseResults, metric: Metric) -> Option<Level> {
     match metric.reference()? {
-        Reference::Optimum => Some(Level {
+        // Until the money is gone, z* is no reward per period.
+        Reference::Optimum => case.horizon.map(|_| Level {
             name: "z*",
             value: case.optimum,
         }),
         Reference::Budget => Some(Level {
             name: "budget",
-            value: case.solution.budget.as_ref()?.to_f64(),
+            value: case.solution.rate()?.to_f64(),
         }),
         Reference::LowerBound => None,
     }

@@ -27,17 +27,18 @@ enum Audience {
 pub fn figure<'a>(results: &'a Results, metrics: &[Metric]) -> Figure<'a> {
     let fields = fields(results, metrics);
     let tidy = table(results, fields.clone(), Audience::Programs);
+    let legend = legend(results, &fields);
     let wide = table(results, fields, Audience::People);
 
     let mut figure = Figure::new("comparison", "Comparison", tidy);
     figure.facts.push(extent(results));
+    figure.facts.extend(late_rewards(results));
     for case in &results.cases {
         for Note(mut phrases) in findings(case) {
             phrases.insert(0, Phrase::Words(notes::case_opening(results, case)));
             figure.notes.push(Note(phrases));
         }
     }
-    let legend = legend(results, &wide);
     figure.wide = Some(wide);
     figure
         .with_notes(legend)
@@ -115,6 +116,13 @@ fn cells(policy: &PolicyResults, fields: &[Field], audience: Audience) -> Vec<Ce
 }
 
 impl Field {
+    fn metric(self) -> Option<Metric> {
+        match self {
+            Self::Metric(metric) | Self::MeanOnly(metric) => Some(metric),
+            Self::MedianRegret | Self::P95Regret => None,
+        }
+    }
+
     fn column(self) -> Column {
         match self {
             Self::Metric(metric) | Self::MeanOnly(metric) => metric_column(metric),
@@ -142,28 +150,56 @@ impl Field {
 }
 
 /// Explains the signs that only this report uses.
-fn legend(results: &Results, table: &Table) -> Vec<String> {
-    let mut cells = table.rows.iter().flatten();
+fn legend(results: &Results, fields: &[Field]) -> Vec<String> {
     let mut legend = Vec::new();
-    if cells.any(|cell| matches!(cell, Cell::Missing)) {
-        legend.push("– means that every run left unpulled an arm that could have been optimal.");
-    }
-    if results.has_overspending() {
+    let mut policies = results.policies();
+    if fields.contains(&Field::Metric(Metric::FoundOptimum))
+        && policies.any(|(_, policy)| policy.found_optimum.is_none())
+    {
         legend.push(
-            "! overspends, so it cannot win. Debt lowers its regret; priced regret charges that debt at λ.",
+            "– means that every run left unpulled an arm that could have been optimal.".into(),
         );
     }
-    legend.into_iter().map(String::from).collect()
+    let metrics: Vec<Metric> = fields.iter().filter_map(|field| field.metric()).collect();
+    legend.extend(notes::no_audit(results, &metrics));
+    if results.has_overspending() {
+        legend.push(
+            "! overspends, so it cannot win. Debt lowers its regret; priced regret charges that debt at λ.".into(),
+        );
+    }
+    legend
 }
 
 /// Such as "1,000 runs of 10,000 periods, seed 1."
 fn extent(results: &Results) -> String {
     let runs = count_or_range(least_and_most(results, |case| case.runs), "run");
-    let periods = count_or_range(least_and_most(results, |case| case.horizon), "period");
+    let length = if results.is_until_gone() {
+        "until the money is gone".into()
+    } else {
+        let horizons = least_and_most(results, |case| case.horizon.unwrap_or(0));
+        format!("of {}", count_or_range(horizons, "period"))
+    };
     match least_and_most(results, |case| case.seed) {
-        (least, most) if least == most => format!("{runs} of {periods}, seed {most}."),
-        (least, most) => format!("{runs} of {periods}, seeds from {least} to {most}."),
+        (least, most) if least == most => format!("{runs} {length}, seed {most}."),
+        (least, most) => format!("{runs} {length}, seeds from {least} to {most}."),
     }
+}
+
+/// Such as "Rewards are known 50 periods late, in batches 200 periods apart."
+fn late_rewards(results: &Results) -> Option<String> {
+    let mut parts = Vec::new();
+    let delays @ (_, longest_delay) = least_and_most(results, |case| case.feedback.after);
+    if longest_delay > 0 {
+        parts.push(format!("{} late", count_or_range(delays, "period")));
+    }
+    let gaps @ (_, longest_gap) = least_and_most(results, |case| case.feedback.every);
+    if longest_gap > 1 {
+        parts.push(format!(
+            "in batches {} apart",
+            count_or_range(gaps, "period")
+        ));
+    }
+    (!parts.is_empty()).then(|| format!("Rewards are known {}.", parts.join(", ")))
 }
 
 fn least_and_most(results: &Results, setting: fn(&CaseResults) -> u64) -> (u64, u64) {

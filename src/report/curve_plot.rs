@@ -1,4 +1,4 @@
-//! `report plot` of a metric against the periods.
+//! `report plot` of a metric against the periods, or the money spent.
 
 use super::chart::{Level, estimated_point, level, line_label};
 use super::figure::{Chart, Figure, Point, Series, Style};
@@ -32,7 +32,12 @@ pub fn figure<'a>(
     let mut series: Vec<Series> = curves.iter().map(|curve| line(results, curve)).collect();
     series.extend(guides(results, metric, curves));
     let chart = Chart {
-        x_label: "period".into(),
+        x_label: if results.is_until_gone() {
+            "money spent"
+        } else {
+            "period"
+        }
+        .into(),
         y_label,
         log_x: log_scale,
         series,
@@ -43,7 +48,7 @@ pub fn figure<'a>(
         chart: Some(chart),
         ..Figure::new("plot", heading, growth::tidy_table(results, metric, curves))
     };
-    figure.with_notes(notes::about_curves(results))
+    figure.with_notes(notes::about_curves(results, metric))
 }
 
 fn line<'a>(results: &Results, curve: &'a PolicyCurve) -> Series<'a> {
@@ -54,7 +59,7 @@ fn line<'a>(results: &Results, curve: &'a PolicyCurve) -> Series<'a> {
     }
     let points = Lazy::new(|| {
         let points = curve.curve.points();
-        points.filter_map(|(period, value)| Some(estimated_point(period as f64, value?)))
+        points.filter_map(|(at, value)| Some(estimated_point(curve.curve.x_of(at), value?)))
     });
     Series {
         label,

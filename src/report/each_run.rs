@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::figure::{Cell, Column, Figure, Table};
 use super::lazy::Lazy;
+use super::notes;
 use super::table::{CaseRow, column, metric_column, table_of_cases, words};
 use crate::experiment::{CaseResults, PolicyResults, Results};
 use crate::simulation::{Aggregation, Metric};
@@ -19,7 +20,9 @@ pub fn figure<'a>(results: &'a Results, metrics: &'a [Metric]) -> Figure<'a> {
         })
     };
     let table = table_of_cases(results, columns(metrics), rows);
-    Figure::new("each_run", "Each run", table).with_notes(side_runs(results))
+    Figure::new("each_run", "Each run", table)
+        .with_notes(side_runs(results))
+        .with_notes(notes::no_audit(results, metrics))
 }
 
 /// Cuts short what people see, since thousands of rows would bury the other reports on the page.

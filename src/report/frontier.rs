@@ -13,21 +13,29 @@ use crate::text::{listed, significant};
 const PIECES: u32 = 24;
 
 pub fn figure(results: &Results, log_scale: bool) -> Figure<'_> {
-    let mut series = for_each_case(results, "best reward for a budget", Style::Line, |case| {
-        frontier_points(case, log_scale)
-    });
-    series.extend(arm_series(results));
-    if results.has_several_cases() {
-        series.push(Series {
-            label: "z* at each case's budget".into(),
-            style: Style::Dots,
-            points: Lazy::new(|| results.cases.iter().filter_map(optimum_point)),
-        });
+    let mut series = if results.is_until_gone() {
+        for_each_case(
+            results,
+            "best ratio of reward to cost",
+            Style::Line,
+            |case| best_ratio_points(case, log_scale),
+        )
     } else {
-        series.extend(guides(&results.cases[0]));
+        for_each_case(results, "best reward for a budget", Style::Line, |case| {
+            frontier_points(case, log_scale)
+        })
+    };
+    series.extend(arm_series(results));
+    if !results.is_until_gone() {
+        series.extend(optima(results));
     }
     let chart = Chart {
-        x_label: "cost".into(),
+        x_label: if results.has_bills() {
+            "mean bill"
+        } else {
+            "cost"
+        }
+        .into(),
         y_label: "mean reward".into(),
         log_x: log_scale,
         series,
@@ -143,8 +151,32 @@ fn pieces(from: &Point, to: &Point) -> impl Iterator<Item = Point> {
     })
 }
 
+/// The line from the origin through the arm with the best ratio. No arm lies above it.
+fn best_ratio_points(case: &CaseResults, log_scale: bool) -> Vec<Point> {
+    let bounds = Bounds::of(case);
+    let on_line = |cost: f64| Point::at(cost, case.optimum * cost);
+    let end = on_line(bounds.highest_mean / case.optimum);
+    if log_scale {
+        pieces(&on_line(bounds.lowest_cost), &end).collect()
+    } else {
+        vec![on_line(0.0), end]
+    }
+}
+
+/// Shows where each case's budget meets the frontier.
+fn optima(results: &Results) -> Vec<Series<'_>> {
+    if !results.has_several_cases() {
+        return guides(&results.cases[0]);
+    }
+    vec![Series {
+        label: "z* at each case's budget".into(),
+        style: Style::Dots,
+        points: Lazy::new(|| results.cases.iter().filter_map(optimum_point)),
+    }]
+}
+
 fn optimum_point(case: &CaseResults) -> Option<Point> {
-    let budget = case.solution.budget.as_ref()?;
+    let budget = case.solution.rate()?;
     Some(Point::at(budget.to_f64(), case.optimum))
 }
 
@@ -160,7 +192,7 @@ fn guides<'a>(case: &CaseResults) -> Vec<Series<'a>> {
         ]
         .into(),
     }];
-    if let Some(budget) = &case.solution.budget {
+    if let Some(budget) = case.solution.rate() {
         let budget = budget.to_f64();
         guides.push(Series {
             label: format!("budget = {}", significant(budget, 4)),

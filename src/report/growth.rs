@@ -1,12 +1,12 @@
 //! `report growth`: a metric at the checkpoints.
 
-use super::figure::{Cell, Figure, Table};
+use super::figure::{Cell, Column, Figure, Table};
 use super::labels::policy_columns;
 use super::notes;
 use super::table::{
     CaseRow, column, for_programs, kept_budget, metric_cell, metric_column, table_of_cases, words,
 };
-use crate::experiment::{PolicyCurve, Results};
+use crate::experiment::{Curve, PolicyCurve, Results};
 use crate::simulation::Metric;
 
 pub fn figure<'a>(results: &'a Results, metric: Metric, curves: &'a [PolicyCurve]) -> Figure<'a> {
@@ -15,7 +15,20 @@ pub fn figure<'a>(results: &'a Results, metric: Metric, curves: &'a [PolicyCurve
         wide: wide_table(results, metric, curves),
         ..Figure::new("growth", heading, tidy_table(results, metric, curves))
     };
-    figure.with_notes(notes::about_curves(results))
+    figure.with_notes(notes::about_curves(results, metric))
+}
+
+fn checkpoint_column(results: &Results) -> Column {
+    column(if results.is_until_gone() {
+        "spent"
+    } else {
+        "period"
+    })
+}
+
+fn checkpoint_cell(curve: &Curve, checkpoint: u64) -> Cell {
+    let spent = curve.spent_at(checkpoint);
+    spent.map_or(Cell::Count(checkpoint), Cell::Exact)
 }
 
 /// A row for each policy and checkpoint. A plot of the same curves has this table too.
@@ -29,7 +42,7 @@ pub fn tidy_table<'a>(
         columns.push(column("run"));
     }
     columns.extend([
-        column("period"),
+        checkpoint_column(results),
         metric_column(metric),
         column("kept_budget"),
         for_programs("for_horizon"),
@@ -47,16 +60,15 @@ fn tidy_rows<'a>(
     curve: &'a PolicyCurve,
 ) -> impl Iterator<Item = CaseRow<'a>> {
     let (case, policy) = results.owner_of(curve);
-    let for_horizon = if policy.uses_horizon {
-        Cell::Count(case.horizon)
-    } else {
-        Cell::Missing
+    let for_horizon = match case.horizon {
+        Some(horizon) if policy.uses_horizon => Cell::Count(horizon),
+        _ => Cell::Missing,
     };
-    curve.curve.points().map(move |(period, value)| {
+    curve.curve.points().map(move |(checkpoint, value)| {
         let mut cells = vec![words(&policy.name)];
         cells.extend(curve.run.map(Cell::Count));
         cells.extend([
-            Cell::Count(period),
+            checkpoint_cell(&curve.curve, checkpoint),
             metric_cell(metric, value),
             kept_budget(policy),
             for_horizon.clone(),
@@ -71,7 +83,7 @@ fn wide_table<'a>(
     metric: Metric,
     curves: &'a [PolicyCurve],
 ) -> Option<Table<'a>> {
-    let mut columns = vec![column("period")];
+    let mut columns = vec![checkpoint_column(results)];
     columns.extend(policy_columns(results)?);
     Some(table_of_cases(results, columns, move || {
         curves
@@ -88,11 +100,14 @@ fn wide_rows<'a>(
 ) -> impl Iterator<Item = CaseRow<'a>> {
     let case = &results.cases[curves[0].case];
     let checkpoints = &curves[0].curve.checkpoints;
-    checkpoints.iter().enumerate().map(move |(row, &period)| {
-        let mut cells = vec![Cell::Count(period)];
-        for curve in curves {
-            cells.push(metric_cell(metric, curve.curve.values[row]));
-        }
-        (case, cells)
-    })
+    checkpoints
+        .iter()
+        .enumerate()
+        .map(move |(row, &checkpoint)| {
+            let mut cells = vec![checkpoint_cell(&curves[0].curve, checkpoint)];
+            for curve in curves {
+                cells.push(metric_cell(metric, curve.curve.values[row]));
+            }
+            (case, cells)
+        })
 }

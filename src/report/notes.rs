@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::labels::OVERSPENDS;
 use crate::experiment::{ArmSolution, CaseResults, Results};
+use crate::simulation::Metric;
 use crate::text::{grouped, listed, significant};
 
 /// The words that place a sentence in its case, such as "With b = 3: ". One case needs none.
@@ -42,10 +43,14 @@ pub fn overspending(results: &Results) -> Option<String> {
 }
 
 /// What a reader of curves over the periods must know.
-pub fn about_curves(results: &Results) -> impl Iterator<Item = String> {
-    [overspending(results), known_horizon(results)]
-        .into_iter()
-        .flatten()
+pub fn about_curves(results: &Results, metric: Metric) -> impl Iterator<Item = String> {
+    [
+        overspending(results),
+        known_horizon(results),
+        no_audit(results, &[metric]),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// A policy that plans for the horizon would have played a shorter run differently, so its curve
@@ -57,16 +62,36 @@ fn known_horizon(results: &Results) -> Option<String> {
             names.insert(&policy.name);
         }
     }
-    let consequence = match names.len() {
+    let end = if results.is_until_gone() {
+        "total"
+    } else {
+        "horizon"
+    };
+    let (verb, curves) = match names.len() {
         0 => return None,
-        1 => "knows the horizon, so its curve holds",
-        _ => "know the horizon, so their curves hold",
+        1 => ("knows", "its curve holds"),
+        _ => ("know", "their curves hold"),
     };
     Some(format!(
-        "{} {consequence} for that horizon only. To compare horizons, sweep the horizon and plot \
-         against it.",
+        "{} {verb} the {end}, so {curves} for that {end} only. To compare {end}s, sweep the {end} \
+         and plot against it.",
         listed(names, "and")
     ))
+}
+
+/// Says why there is no value, if one of `metrics` audits bills that their mean hides.
+pub fn no_audit(results: &Results, metrics: &[Metric]) -> Option<String> {
+    let bills = results
+        .cases
+        .iter()
+        .find_map(|case| case.hidden_bills.as_ref())?;
+    metrics.iter().any(|metric| metric.is_audit()).then(|| {
+        format!(
+            "Mean costs do not show whether the real bills would overspend, so that has no value. \
+             To play each row's own bill, write `cost = {}`.",
+            bills.column
+        )
+    })
 }
 
 /// Says where x* is only one optimum of several.

@@ -5,7 +5,7 @@ use super::notes;
 use super::render::exact_spelling;
 use super::table::{column, exact, for_programs, headed, table_of_cases, words};
 use crate::experiment::{ArmSolution, Block, CaseResults, ExactSolution, Results};
-use crate::model::{Fraction, Number};
+use crate::model::{Budget, Fraction, Number, rounded_up, to_float};
 use crate::text::{counted, grouped, listed, significant};
 
 /// A fraction with more characters than this is too long to read in a sentence.
@@ -15,12 +15,17 @@ const LONGEST_SHARE: usize = 9;
 
 pub fn figure(results: &Results) -> Figure<'_> {
     let has_spreads = all_arms(results).any(|arm| arm.cost_spread.is_some());
-    let table = table_of_cases(results, columns(results, has_spreads), move || {
-        results.cases.iter().flat_map(move |case| {
-            let arms = case.arms.iter();
-            arms.map(move |arm| (case, cells(case, arm, has_spreads)))
-        })
-    });
+    let has_bills = results.has_bills();
+    let table = table_of_cases(
+        results,
+        columns(results, has_bills, has_spreads),
+        move || {
+            results.cases.iter().flat_map(move |case| {
+                let arms = case.arms.iter();
+                arms.map(move |arm| (case, cells(case, arm, has_bills, has_spreads)))
+            })
+        },
+    );
 
     let mut figure = Figure::new("solution", "Solution", table);
     // With several cases, the table has columns for these numbers instead.
@@ -29,6 +34,7 @@ pub fn figure(results: &Results) -> Figure<'_> {
     }
     figure
         .with_notes(notes::tied_optima(results))
+        .with_notes(notes::by_case(results, results.cases.iter().map(idling)))
         .with_notes(lower_bound_notes(results))
         .with_notes(notes::varying_costs(results))
 }
@@ -37,25 +43,36 @@ fn all_arms(results: &Results) -> impl Iterator<Item = &ArmSolution> {
     results.cases.iter().flat_map(|case| &case.arms)
 }
 
-/// Programs get every column. People see only those that say something of this scenario.
-fn columns(results: &Results, has_spreads: bool) -> Vec<Column> {
+/// Caps and ratios have columns only where they apply. Programs get every other column, and people
+/// see those that say something of this scenario.
+fn columns(results: &Results, has_bills: bool, has_spreads: bool) -> Vec<Column> {
     let has_budget = results.has_budget();
     let has_costs = has_budget || all_arms(results).any(|arm| arm.exact_cost > 0.into());
     let has_several_cases = results.has_several_cases();
+    let is_until_gone = results.is_until_gone();
+    let has_rate = has_budget && !is_until_gone;
+    let has_blocks = has_budget
+        && results
+            .cases
+            .iter()
+            .any(|case| case.solution.lp_block.is_some());
+    let has_bound = has_blocks || !has_budget;
     let shortfall = if has_budget { "reduced cost" } else { "gap" };
-    let mut columns = vec![
-        column("arm"),
-        shown_if(has_costs, column("cost")),
-        column("mean"),
-        shown_if(has_budget, headed("delta", "δ")),
+    let cost = if has_bills { "mean bill" } else { "cost" };
+    let mut columns = vec![column("arm"), shown_if(has_costs, headed("cost", cost))];
+    columns.extend(has_bills.then(|| column("cap")));
+    columns.push(column("mean"));
+    columns.extend(is_until_gone.then(|| column("ratio")));
+    columns.extend([
+        shown_if(has_rate, headed("delta", "δ")),
         headed("share", "x*"),
         headed("reduced_cost", shortfall),
-        shown_if(has_budget, column("sampling_block")),
-        shown_if(has_budget, headed("lp_block", "LP block")),
+        shown_if(has_blocks, column("sampling_block")),
+        shown_if(has_blocks, headed("lp_block", "LP block")),
         shown_if(has_several_cases, headed("optimum", "z*")),
-        shown_if(has_several_cases && has_budget, headed("price", "λ")),
-        shown_if(has_several_cases, headed("lower_bound", "M")),
-    ];
+        shown_if(has_several_cases && has_rate, headed("price", "λ")),
+        shown_if(has_several_cases && has_bound, headed("lower_bound", "M")),
+    ]);
     if has_spreads {
         columns.extend(["lowest_cost", "highest_cost", "cost_sd"].map(for_programs));
     }
@@ -69,20 +86,24 @@ fn shown_if(is_shown: bool, mut column: Column) -> Column {
     column
 }
 
-fn cells(case: &CaseResults, arm: &ArmSolution, has_spreads: bool) -> Vec<Cell> {
-    let mut cells = vec![
-        words(&arm.name),
-        exact(&arm.exact_cost),
-        exact(&arm.exact_mean),
-        exact(&arm.surplus),
+fn cells(case: &CaseResults, arm: &ArmSolution, has_bills: bool, has_spreads: bool) -> Vec<Cell> {
+    let mut cells = vec![words(&arm.name), exact(&arm.exact_cost)];
+    cells.extend(has_bills.then(|| exact(&arm.exact_cap)));
+    cells.push(exact(&arm.exact_mean));
+    if case.horizon.is_none() {
+        let ratio = arm.exact_mean.over(&arm.exact_cost);
+        cells.push(ratio.map_or(Cell::Missing, Cell::Exact));
+    }
+    cells.extend([
+        arm.surplus.as_ref().map_or(Cell::Missing, exact),
         exact(&arm.exact_share),
         exact(&arm.exact_reduced_cost),
         arm.sampling_pulls.map_or(Cell::Missing, Cell::LargeCount),
-        Cell::Count(arm.lp_pulls),
+        arm.lp_pulls.map_or(Cell::Missing, Cell::Count),
         exact(&case.solution.optimum),
         exact(&case.solution.price),
         case.lower_bound.map_or(Cell::Missing, Cell::Number),
-    ];
+    ]);
     if let Some(spread) = arm.cost_spread {
         cells.extend([spread.lowest, spread.highest, spread.sd].map(Cell::Number));
     } else if has_spreads {
@@ -94,25 +115,99 @@ fn cells(case: &CaseResults, arm: &ArmSolution, has_spreads: bool) -> Vec<Cell> 
 /// The optimum in a few sentences. The editor shows them too.
 pub fn facts(solution: &ExactSolution) -> Vec<String> {
     let optimum = as_fraction_and_decimal(&solution.optimum);
-    let Some(budget) = &solution.budget else {
-        let (best_arm, _) = &solution.mix[0];
+    let (first_arm, _) = &solution.mix[0];
+    if let Some(reward) = solution.total_reward() {
+        let total = amount(solution.budget.opening());
+        return vec![
+            format!(
+                "Optimum: z* = {optimum} per unit of money, from {first_arm}, which has the best ratio of reward to cost."
+            ),
+            format!(
+                "The total of {total} buys a reward of {}.",
+                significant(reward.to_f64(), 6)
+            ),
+        ];
+    }
+    let Some(rate) = solution.rate() else {
         return vec![format!(
-            "With no budget the optimum is z* = {optimum} per period, from {best_arm}."
+            "With no budget the optimum is z* = {optimum} per period, from {first_arm}."
         )];
     };
     let mix = mix_in_words(&solution.mix);
     let price = as_fraction_and_decimal(&solution.price);
-    let sampling_block = match &solution.sampling_block {
-        Some(block) => block_in_words(block),
-        None => "none, as nothing can be saved".into(),
-    };
-    let lp_block = block_in_words(&solution.lp_block);
-    vec![
-        format!("Optimum: z* = {optimum} per period on a budget of {budget}, from x* = {mix}."),
+    let mut facts = Vec::from_iter(rate_in_words(&solution.budget, &rate));
+    facts.extend([
+        format!("Optimum: z* = {optimum} per period on a budget of {rate}, from x* = {mix}."),
         format!("Price of budget: λ = {price}."),
-        format!("Sampling block, in the order played: {sampling_block}."),
-        format!("Optimal LP block: {lp_block}."),
-    ]
+    ]);
+    if let Some(lp_block) = &solution.lp_block {
+        let sampling_block = match &solution.sampling_block {
+            Some(block) => block_in_words(block),
+            None => "none, as nothing can be saved".into(),
+        };
+        facts.extend([
+            format!("Sampling block, in the order played: {sampling_block}."),
+            format!("Optimal LP block: {}.", block_in_words(lp_block)),
+        ]);
+    }
+    facts
+}
+
+fn amount(money: &Fraction) -> String {
+    exact_spelling(&Number::Exact(money.clone()))
+}
+
+/// How the rate comes about, where it is more than the income.
+fn rate_in_words(budget: &Budget, rate: &Number) -> Option<String> {
+    let Budget::Paced {
+        income,
+        opening,
+        horizon,
+    } = budget
+    else {
+        return None;
+    };
+    if opening.is_zero() {
+        return None;
+    }
+    let spread = format!(
+        "{} spread over {}",
+        amount(opening),
+        counted(*horizon, "period")
+    );
+    let parts = if income.is_zero() {
+        format!("a total of {spread}")
+    } else {
+        format!("an income of {} and an opening of {spread}", amount(income))
+    };
+    Some(format!(
+        "Rate: {} per period, from {parts}.",
+        exact_spelling(rate)
+    ))
+}
+
+/// Says why periods can be idle, and how much money at the start would avoid that.
+fn idling(case: &CaseResults) -> Option<String> {
+    let idle = case.arms.iter().find(|arm| arm.is_idle)?;
+    let budget = &case.solution.budget;
+    let cause = if idle.share > 0.0 {
+        "The optimum leaves some periods idle, as their money buys more in the others."
+    } else {
+        "A period is idle if the balance covers no arm's cap."
+    };
+    let enough = case.opening_to_avoid_idling;
+    let Some(enough) = enough.filter(|&enough| enough > to_float(budget.opening())) else {
+        return Some(cause.into());
+    };
+    let money = if budget.income().is_zero() {
+        "A total"
+    } else {
+        "An opening"
+    };
+    Some(format!(
+        "{cause} {money} of about {} would avoid idle periods.",
+        amount(&rounded_up(enough, 2))
+    ))
 }
 
 /// Such as "3", "41/5 = 8.2" or "23/6 ≈ 3.83333".
@@ -162,6 +257,8 @@ fn block_in_words(block: &Block) -> String {
 
 fn lower_bound_notes(results: &Results) -> Vec<String> {
     let sentences = results.cases.iter().map(|case| {
+        // Like the blocks, the bound is known only for fixed costs and no opening money.
+        case.solution.lp_block.as_ref()?;
         Some(match &case.solution.lower_bound {
             // With several cases M has a column, so one sentence serves them all.
             Ok(_) if results.has_several_cases() => lower_bound_sentence(""),

@@ -63,7 +63,9 @@ fn of_metric(mut lines: Lines<'_>, metric: Metric) -> Figure<'_> {
         })
     });
     let figure = lines.into_figure(metric.heading(), table);
-    figure.with_notes(notes::overspending(results))
+    figure
+        .with_notes(notes::overspending(results))
+        .with_notes(notes::no_audit(results, &[metric]))
 }
 
 /// Plots a number of the solution. Programs know it by `key`, and people by `symbol` too.

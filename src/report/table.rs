@@ -61,6 +61,9 @@ pub fn yes_or_no(is_so: bool) -> Cell {
 
 /// For the column `kept_budget`. Programs read that, where people see a mark on the label.
 pub fn kept_budget(policy: &PolicyResults) -> Cell {
+    if policy.overspent.is_nan() && !policy.overspends() {
+        return Cell::Missing;
+    }
     yes_or_no(!policy.overspends())
 }
 

@@ -2,6 +2,7 @@
 
 use super::figure::{Note, Phrase};
 use crate::experiment::{CaseResults, Contest, PolicyResults, RunnerUp, Separation};
+use crate::model::Budget;
 use crate::text::{grouped, significant};
 
 /// Which policy is best, what it gives up, and how sure its lead is. None if there is nothing to
@@ -21,7 +22,9 @@ pub fn verdict(case: &CaseResults) -> Option<Note> {
     }
 
     let mut phrases = vec![words("Best")];
-    if case.solution.budget.is_some() {
+    if case.hidden_bills.is_some() {
+        phrases.push(words(" at mean costs"));
+    } else if case.solution.budget != Budget::Unlimited {
         phrases.push(words(" within the budget"));
     }
     if case.policies.iter().any(|policy| policy.sees_means) {

@@ -3,7 +3,7 @@
 use super::loops::Capacity;
 use crate::diagnostic::Span;
 use crate::interpret::inputs::PricedArm;
-use crate::model::MAX_ARMS;
+use crate::model::{Cost, MAX_ARMS};
 
 pub struct CheckedArms {
     /// The arms that passed their checks, as declared.
@@ -33,5 +33,9 @@ impl CheckedArms {
 impl CheckedArm {
     pub fn name(&self) -> &str {
         &self.priced.arm.name
+    }
+
+    pub fn cost(&self) -> &Cost {
+        &self.priced.arm.cost
     }
 }

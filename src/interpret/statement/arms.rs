@@ -3,15 +3,16 @@
 use foldhash::HashMap;
 
 use super::arm_list::{CheckedArm, CheckedArms};
+use super::cost::check_cost;
 use super::logged_arms::add_logged_arms;
 use super::loops::{for_each_turn, spend_on_declaration};
-use super::money::{check_amount, missing_cost};
+use super::money::missing_cost;
 use super::repeated::repeated;
 use super::rewards::check_reward;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::inputs::{Logs, PricedArm};
 use crate::interpret::state::{Checked, Checker, Reported};
-use crate::model::{Arm, Cost, Fraction, MAX_ARMS};
+use crate::model::{Arm, Cost, MAX_ARMS};
 use crate::syntax::{ArmStatement, Statement, StatementKind};
 
 pub fn check_arms<'a>(
@@ -68,11 +69,11 @@ fn add_arms<'a>(
         name.span,
         |checker, turn| {
             spend_on_declaration(checker, &name.text, name.span)?;
-            let cost = check_cost(checker, statement, needs_cost);
+            let cost = cost_of_arm(checker, statement, needs_cost);
             let reward = check_reward(checker, &statement.reward);
             let arm = Arm {
                 name: name.text.clone() + &turn.suffix,
-                cost: cost?.map_or(Cost::FREE, Cost::Fixed),
+                cost: cost?,
                 reward: reward?,
             };
             let priced = PricedArm {
@@ -89,18 +90,14 @@ fn add_arms<'a>(
     )
 }
 
-fn check_cost(
-    checker: &mut Checker,
-    statement: &ArmStatement,
-    needs_cost: bool,
-) -> Checked<Option<Fraction>> {
+fn cost_of_arm(checker: &mut Checker, statement: &ArmStatement, needs_cost: bool) -> Checked<Cost> {
     match &statement.cost {
-        Some(cost) => check_amount(checker, &cost.value, "the cost").map(Some),
+        Some(cost) => check_cost(checker, cost),
         None if needs_cost => {
             let how_to_add = "add `cost` and an amount after the name";
             Err(checker.report(missing_cost(statement.name.span, how_to_add)))
         }
-        None => Ok(None),
+        None => Ok(Cost::FREE),
     }
 }
 

@@ -1,162 +1,98 @@
-//! Whether the budget and the costs together make a problem worth solving.
+//! Whether the budget, the arms and the feedback together make a problem worth solving.
 
 use std::sync::Arc;
 
 use super::arm_list::{CheckedArm, CheckedArms};
-use super::money::Budget;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::interpret::case_label::when;
-use crate::interpret::state::{Checked, Checker, Reported, Scope, Varies};
-use crate::model::{
-    self, Arm, ArmId, Feedback, Fraction, Instance, InstanceFault, Number, PriceFault,
-};
+use super::budget::CheckedBudget;
+use super::feedback::CheckedFeedback;
+use super::instance_faults::{fault_error, idle_is_taken, never_safe_arm};
+use super::settings::Settings;
+use crate::interpret::scenario::most_periods;
+use crate::interpret::state::{Checked, Checker, Reported, Varies};
+use crate::model::{Arm, ArmId, Fraction, Instance, Regime};
 
 /// An instance, with the places that its diagnostics point at.
 pub struct CheckedInstance<'c> {
     pub instance: Arc<Instance>,
-    /// There is none if the budget is `unlimited`.
-    pub budget: Option<Budget>,
-    arms: &'c [CheckedArm],
+    pub budget: CheckedBudget,
+    /// The arms as declared, and so without `idle`.
+    pub arms: &'c [CheckedArm],
 }
 
 pub fn check_instance<'c>(
     checker: &mut Checker,
-    budget: Option<Budget>,
+    budget: Checked<CheckedBudget>,
     arms: &'c CheckedArms,
+    feedback: Checked<CheckedFeedback>,
+    settings: &Settings,
 ) -> Checked<CheckedInstance<'c>> {
+    let budget = budget?;
+    let feedback = feedback?;
     if !arms.is_complete {
         return Err(Reported);
     }
     let arms = &arms.list[..];
-    let money = match &budget {
-        Some(budget) => model::Budget::per_period(budget.amount.clone()),
-        None => model::Budget::Unlimited,
-    };
     let plain_arms: Vec<Arm> = arms.iter().map(|arm| arm.priced.arm.clone()).collect();
-    let instance = Instance::new(&money, plain_arms, Feedback::IMMEDIATE).map_err(|fault| {
-        let budget = budget.as_ref().expect("any costs suit an unlimited budget");
-        checker.report_varying(price_error(fault, budget, arms), Varies::WITH_CASE)
-    })?;
-    Ok(CheckedInstance {
+    let instance =
+        Instance::new(&budget.budget, plain_arms, feedback.feedback).map_err(|fault| {
+            checker.report_varying(fault_error(fault, &budget, arms), Varies::WITH_CASE)
+        })?;
+    let checked = CheckedInstance {
         instance: Arc::new(instance),
         budget,
         arms,
-    })
-}
+    };
 
-fn cost_of(arm: &CheckedArm) -> Fraction {
-    arm.priced.arm.cost.mean().to_fraction()
-}
-
-/// If all the arms cost the same, every budget is either too low or too high. A help line must then
-/// not send the user from one of those errors to the other.
-fn have_one_cost(arms: &[CheckedArm]) -> bool {
-    arms.iter().all(|arm| cost_of(arm) == cost_of(&arms[0]))
-}
-
-/// An amount as a message shows it.
-fn shown(amount: &Fraction) -> Number {
-    Number::Exact(amount.clone())
-}
-
-fn price_error(fault: InstanceFault, budget: &Budget, arms: &[CheckedArm]) -> Diagnostic {
-    match fault {
-        InstanceFault::Price(PriceFault::NothingAffordable { cheapest }) => {
-            let cheapest = &arms[cheapest.0];
-            let cost = shown(&cost_of(cheapest));
-            let message = "no arm is affordable in the first period";
-            let help = if have_one_cost(arms) {
-                format!(
-                    "every arm costs {cost}: add one that costs less than the budget, or write `budget unlimited`"
-                )
-            } else {
-                format!("the budget is per period: raise it above {cost}, or add a cheaper arm")
-            };
-            Diagnostic::new(Code::NothingAffordable, budget.span, message, help)
-                .labelled(format!("the budget is {}", shown(&budget.amount)))
-                .also(cheapest.cost_span, format!("the cheapest arm costs {cost}"))
-        }
-        InstanceFault::Price(PriceFault::TooFine { dearest }) => {
-            let message = "this arm costs so many times the budget that no unit of money fits both";
-            let help = "leave the arm out, or bring its cost within 10,000,000 times the budget";
-            Diagnostic::limit(arms[dearest.0].cost_span, message, help)
-        }
-        _ => unreachable!("the costs are fixed, and there is no opening money"),
+    checked.check_idle_has_its_name(checker)?;
+    checked.warn_if_never_safe(checker, settings);
+    if let Ok(horizon) = settings.horizon
+        && !settings.length_may_change
+    {
+        feedback.check_comes_within(checker, most_periods(&checked.instance, horizon))?;
     }
+    Ok(checked)
 }
 
 impl CheckedInstance<'_> {
-    /// The cost of the cheapest arm, and where it is given.
-    pub fn lowest_cost(&self) -> (Number, Span) {
-        self.cost_at(ArmId::CHEAPEST)
+    /// The declared arm with the lowest cap.
+    pub fn cheapest(&self) -> &CheckedArm {
+        let cheapest = self.instance.prices.real_arms().next();
+        self.declared(cheapest.expect("an instance has an arm"))
     }
 
-    fn highest_cost(&self) -> (Number, Span) {
+    /// The declared arm with the highest cap.
+    pub fn dearest(&self) -> &CheckedArm {
         let dearest = self.instance.prices.arms().next_back();
-        self.cost_at(dearest.expect("an instance has an arm"))
+        self.declared(dearest.expect("an instance has an arm"))
     }
 
-    fn cost_at(&self, arm: ArmId) -> (Number, Span) {
-        let prices = &self.instance.prices;
-        let span = self.arms[prices.declared_id(arm).0].cost_span;
-        (shown(prices.cap(arm)), span)
+    /// `arm` must not be `idle`, which has no declaration.
+    pub fn declared(&self, arm: ArmId) -> &CheckedArm {
+        &self.arms[self.instance.prices.declared_id(arm).0]
     }
-}
 
-/// Watches for a budget that every arm fits in, which is most likely meant for the whole horizon.
-///
-/// A swept budget may rightly pass the dearest cost, as the free end of a curve. So the error waits
-/// until all the cases are seen, and is dropped if the budget is swept and binds in one of them.
-#[derive(Default)]
-pub struct SlackBudgets {
-    first_amount: Option<Fraction>,
-    is_swept: bool,
-    binds_somewhere: bool,
-    /// The error for the first case in which the budget does not bind.
-    first_error: Option<Diagnostic>,
-}
-
-impl SlackBudgets {
-    pub fn add_case(&mut self, checked: &CheckedInstance, scope: &Scope) {
-        let Some(budget) = &checked.budget else {
-            return;
+    fn check_idle_has_its_name(&self, checker: &mut Checker) -> Checked<()> {
+        let namesake = self.arms.iter().find(|arm| arm.name() == Arm::IDLE_NAME);
+        let (Some(_), Some(arm)) = (self.instance.prices.idle(), namesake) else {
+            return Ok(());
         };
-        let first_amount = self
-            .first_amount
-            .get_or_insert_with(|| budget.amount.clone());
-        self.is_swept |= *first_amount != budget.amount;
-
-        let binds = !checked.instance.prices.dear().is_empty();
-        self.binds_somewhere |= binds;
-        if !binds && self.first_error.is_none() {
-            let mut error = never_binds(checked, budget);
-            error.message += &when(scope.case_values());
-            self.first_error = Some(error);
-        }
+        let is_spelt_out = checker.spelling(arm.name_span).trim_matches('"') == arm.name();
+        let error = idle_is_taken(&self.budget, arm, is_spelt_out);
+        Err(checker.report_varying(error, Varies::WITH_CASE))
     }
 
-    pub fn report(self, checker: &mut Checker) {
-        let is_excused = self.is_swept && self.binds_somewhere;
-        if !is_excused && let Some(error) = self.first_error {
-            checker.report(error);
+    /// The optimum may count on an arm that all the money of a run cannot cover.
+    fn warn_if_never_safe(&self, checker: &mut Checker, settings: &Settings) {
+        if self.instance.prices.regime() == Regime::Steady {
+            return;
+        }
+        let budget = &self.budget.budget;
+        let periods = Fraction::from(settings.horizon_or_longest());
+        let all_money = budget.opening() + budget.income() * periods;
+        let dearest = self.dearest();
+        if *dearest.cost().price().cap() > all_money {
+            let warning = never_safe_arm(&self.budget, dearest, &all_money);
+            checker.report_varying(warning, Varies::WITH_CASE);
         }
     }
-}
-
-fn never_binds(checked: &CheckedInstance, budget: &Budget) -> Diagnostic {
-    let (cost, cost_span) = checked.highest_cost();
-    let message = "the budget never binds: every arm is affordable in every period";
-    let help = if have_one_cost(checked.arms) {
-        format!(
-            "every arm costs {cost}: add one that costs more than the budget, or write `budget unlimited` for an ordinary bandit"
-        )
-    } else {
-        format!(
-            "the budget is per period: lower it below {cost}, or write `budget unlimited` for an ordinary bandit"
-        )
-    };
-    Diagnostic::new(Code::BudgetNeverBinds, budget.span, message, help)
-        .labelled(format!("the budget is {}", shown(&budget.amount)))
-        .also(cost_span, format!("the dearest arm costs {cost}"))
-        .replaced_by("unlimited")
 }

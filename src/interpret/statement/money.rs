@@ -1,6 +1,5 @@
-//! Amounts of money: the budget, and the costs that statements give.
+//! Amounts of money, in a budget, a cost or a cap.
 
-use super::sorted::SortedStatements;
 use crate::catalogue::Domain;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::expression::evaluate_in_domain;
@@ -8,25 +7,6 @@ use crate::interpret::state::{Checked, Checker};
 use crate::model::{Fraction, Number};
 use crate::syntax::Expression;
 use crate::text::shortened;
-
-pub struct Budget {
-    pub amount: Fraction,
-    pub span: Span,
-}
-
-/// The budget of this case, or `None` if it is `unlimited`.
-pub fn check_budget(
-    checker: &mut Checker,
-    statements: &SortedStatements,
-) -> Checked<Option<Budget>> {
-    let Some(expression) = statements.budget()? else {
-        return Ok(None);
-    };
-    Ok(Some(Budget {
-        amount: check_amount(checker, expression, "the budget")?,
-        span: expression.span,
-    }))
-}
 
 /// An amount must be exact, and not negative. A message calls it `what`.
 pub fn check_amount(

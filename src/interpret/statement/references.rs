@@ -11,6 +11,7 @@ use crate::catalogue::{self, Group, POLICIES, Parameter};
 use crate::diagnostic::{Code, Diagnostic, Span, choices, nearest, spelt};
 use crate::interpret::expression::{References, evaluate_number};
 use crate::interpret::state::{Checked, Checker, Reported};
+use crate::model::Arm;
 use crate::syntax::{Callee, Expression, ExpressionKind};
 use crate::text::shortened;
 
@@ -34,6 +35,10 @@ impl References for Declarations<'_> {
             .get_or_init(|| names.clone().zip(0..).collect());
         if let Some(&position) = positions.get(name.as_str()) {
             return Ok(position);
+        }
+        // Where `idle` joins, it follows the declared arms. Elsewhere it is never pulled.
+        if name == Arm::IDLE_NAME {
+            return Ok(self.arms.list.len());
         }
         if !self.arms.is_complete {
             return Err(Reported);

@@ -131,7 +131,7 @@ fn rough_row_count(report: &Report, declarations: &Declarations, settings: &Sett
     let arms = declarations.arms.list.len();
     let policies = declarations.policies.list.len();
     let checkpoints = match &settings.checkpoints {
-        Ok(Some(periods)) => periods.len(),
+        Ok(Some(checkpoints)) => checkpoints.count(),
         _ => USUAL_CHECKPOINTS,
     };
     match *report {

@@ -1,15 +1,17 @@
-//! Whether the prices and the horizon allow the blocks that the policies play.
+//! Whether the instance and the horizon offer what the policies need.
 //!
 //! This is the only part of the checker that asks a policy how it behaves.
 
 use std::sync::LazyLock;
 
+use super::arm_list::CheckedArm;
 use super::instance::CheckedInstance;
 use super::policies::CheckedPolicy;
 use super::policy_call::lone_policy;
 use crate::catalogue::{self, POLICIES};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::state::{Checker, Varies};
+use crate::model::Cost;
 use crate::policy::{Requirements, Unmet, Usage};
 use crate::text::{grouped, listed};
 
@@ -34,11 +36,11 @@ impl RequiredBlock {
         self.is_in(policy.call.spec.requirements())
     }
 
-    /// Lists the built-in policies that keep the budget without this block, and need no argument.
+    /// Lists the policies that do without this block.
     fn alternatives(self) -> &'static str {
         static TO_SAMPLING: LazyLock<String> =
-            LazyLock::new(|| list_without(RequiredBlock::Sampling));
-        static TO_LP: LazyLock<String> = LazyLock::new(|| list_without(RequiredBlock::Lp));
+            LazyLock::new(|| list_without(|needs| needs.sampling_block));
+        static TO_LP: LazyLock<String> = LazyLock::new(|| list_without(|needs| needs.lp_blocks));
         match self {
             Self::Sampling => &TO_SAMPLING,
             Self::Lp => &TO_LP,
@@ -46,14 +48,16 @@ impl RequiredBlock {
     }
 }
 
-fn list_without(block: RequiredBlock) -> String {
+/// Lists the built-in policies that learn and keep the budget without some need, and that take no
+/// argument.
+fn list_without(has_need: fn(Requirements) -> bool) -> String {
     let mut names = Vec::new();
     for name in catalogue::names(POLICIES) {
         let Ok(spec) = lone_policy(name, 1) else {
             continue;
         };
         let requirements = spec.requirements();
-        if !requirements.credit && !requirements.true_optimum && !block.is_in(requirements) {
+        if !requirements.credit && !requirements.true_optimum && !has_need(requirements) {
             names.push(format!("`{name}`"));
         }
     }
@@ -73,22 +77,17 @@ pub fn check_requirements(
     let prices = &checked.instance.prices;
     let families = checked.instance.families();
     for policy in policies {
-        let error =
-            match policy
-                .call
-                .spec
-                .requirements()
-                .check(prices, &families, Usage::Simulation)
-            {
-                Ok(()) => continue,
-                Err(Unmet::SamplingBlock) => no_savings(checked, policy),
-                Err(Unmet::TrueOptimum | Unmet::Credit) => unreachable!("a simulation offers both"),
-                Err(Unmet::FixedCosts | Unmet::BoundedRewards { .. }) => {
-                    unreachable!("the costs are fixed")
-                }
-            };
+        let requirements = policy.call.spec.requirements();
+        let Err(unmet) = requirements.check(prices, &families, Usage::Simulation) else {
+            continue;
+        };
+        let error = match unmet {
+            Unmet::SamplingBlock => no_savings(checked, policy),
+            Unmet::FixedCosts => needs_fixed_costs(checked, policy),
+            Unmet::BoundedRewards { arm } => needs_bounded_rewards(checked.declared(arm), policy),
+            Unmet::TrueOptimum | Unmet::Credit => unreachable!("a simulation offers both"),
+        };
         checker.report_varying(error, Varies::WITH_CASE);
-        return;
     }
     // Every policy that plays LP blocks starts with a sampling block.
     let Some(sampling_length) = prices.sampling_length() else {
@@ -109,11 +108,8 @@ pub fn check_requirements(
 }
 
 fn no_savings(checked: &CheckedInstance, policy: &CheckedPolicy) -> Diagnostic {
-    let budget = checked
-        .budget
-        .as_ref()
-        .expect("only a budget calls for saving");
-    let (cost, cost_span) = checked.lowest_cost();
+    let cheapest = checked.cheapest();
+    let cost = cheapest.cost().mean();
     let message = format!(
         "nothing can be saved, so `{}` can never sample the dearer arms",
         policy.label
@@ -122,10 +118,39 @@ fn no_savings(checked: &CheckedInstance, policy: &CheckedPolicy) -> Diagnostic {
         "raise the budget above {cost}, add a cheaper arm, or use {}",
         RequiredBlock::Sampling.alternatives()
     );
-    Diagnostic::new(Code::NoSavings, budget.span, message, help)
+    Diagnostic::new(Code::NoSavings, checked.budget.span, message, help)
         .labelled(format!("the budget is {cost}"))
-        .also(cost_span, "the cheapest arm costs all of it")
+        .also(cheapest.cost_span, "the cheapest arm costs all of it")
         .also(policy.label_span, "needs a sampling block")
+}
+
+fn needs_fixed_costs(checked: &CheckedInstance, policy: &CheckedPolicy) -> Diagnostic {
+    static ALTERNATIVES: LazyLock<String> =
+        LazyLock::new(|| list_without(|needs| needs.fixed_costs));
+    let mut arms = checked.arms.iter();
+    let (need, cause, label) = match arms.find(|arm| matches!(arm.cost(), Cost::Billed(_))) {
+        Some(arm) => ("fixed costs", arm.cost_span, "these bills vary"),
+        None => (
+            "a budget per period, with no money at the start",
+            checked.budget.span,
+            "has money at the start",
+        ),
+    };
+    let message = format!("`{}` needs {need}", policy.call.kind);
+    let help = format!("use {}, or write an `index` of your own", *ALTERNATIVES);
+    Diagnostic::new(Code::UnsuitedPolicy, policy.label_span, message, help)
+        .labelled("plans on what each pull saves")
+        .also(cause, label)
+}
+
+fn needs_bounded_rewards(arm: &CheckedArm, policy: &CheckedPolicy) -> Diagnostic {
+    static ALTERNATIVES: LazyLock<String> =
+        LazyLock::new(|| list_without(|needs| needs.bounded_rewards || needs.fixed_costs));
+    let message = format!("`{}` needs rewards within a known range", policy.call.kind);
+    let help = format!("use {}", *ALTERNATIVES);
+    Diagnostic::new(Code::UnsuitedPolicy, policy.label_span, message, help)
+        .labelled("scores within that range")
+        .also(arm.name_span, "has rewards with no such range")
 }
 
 /// The warning for a block that some policy plays, if it takes over a tenth of the horizon.

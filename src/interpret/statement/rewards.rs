@@ -1,13 +1,13 @@
-//! The distribution that stands after `reward`.
+//! Distributions, and the one that stands after `reward`.
 
 use std::sync::Arc;
 
 use crate::catalogue::{About, DISTRIBUTIONS, Domain, Group};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::expression::{check_call, find_built_in};
-use crate::interpret::state::{Checked, Checker, Reported, Value};
+use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Value};
 use crate::model::distribution::Distribution;
-use crate::syntax::{Expression, ExpressionKind};
+use crate::syntax::{Callee, Expression, ExpressionKind};
 use crate::text::shortened;
 
 const USE_DISCRETE: &str =
@@ -26,9 +26,17 @@ pub fn check_reward(checker: &mut Checker, reward: &Expression) -> Checked<Arc<d
         }
         return Err(checker.report(not_a_distribution(checker, reward)));
     }
+    Ok(check_distribution(checker, callee)?.value)
+}
+
+pub fn check_distribution(
+    checker: &mut Checker,
+    callee: Callee,
+) -> Checked<Evaluated<Arc<dyn Distribution>>> {
     let entry = find_built_in(checker, DISTRIBUTIONS, Group::Distribution, callee)?;
     let call = check_call(checker, callee, &entry.about)?;
-    (entry.meaning)(&call.arguments).map_err(|error| call.report(checker, error))
+    let made = (entry.meaning)(&call.arguments).map_err(|error| call.report(checker, error))?;
+    Ok(Evaluated::new(made, call.varies))
 }
 
 fn not_a_distribution(checker: &Checker, reward: &Expression) -> Diagnostic {
@@ -67,6 +75,6 @@ fn is_list(checker: &Checker, name: &str) -> bool {
 }
 
 /// The distribution that the expression names or calls, if any.
-fn distribution_in(expression: &Expression) -> Option<&'static About> {
+pub fn distribution_in(expression: &Expression) -> Option<&'static About> {
     Group::Distribution.member(expression.callee()?.name)
 }

@@ -6,7 +6,8 @@ use super::repeated::repeated;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::state::{Checked, Checker, Reported};
 use crate::syntax::{
-    BudgetStatement, Condition, Expression, Keyword, Name, Statement, StatementKind,
+    BudgetStatement, Condition, Expression, FeedbackStatement, Keyword, Name, Statement,
+    StatementKind,
 };
 
 /// The lists keep their broken statements, so that what depends on one of those stays silent.
@@ -41,15 +42,6 @@ impl<'a> SortedStatements<'a> {
     }
 
     fn add(&mut self, checker: &mut Checker, statement: &'a Statement) {
-        if let Some(value) = not_simulated(&statement.kind) {
-            let message = "the simulator cannot play this yet";
-            checker.report(Diagnostic::new(
-                Code::Unexpected,
-                value.span,
-                message,
-                "remove it",
-            ));
-        }
         match statement.kind.keyword() {
             // A broken line with no keyword, such as `x = 1`, may be meant to declare a variable.
             None | Some(Keyword::Let | Keyword::Sweep) => self.variables.push(statement),
@@ -142,21 +134,30 @@ impl<'a> SortedStatements<'a> {
         }
     }
 
-    /// The amount of the budget, or `None` if it is `unlimited`.
-    pub fn budget(&self) -> Checked<Option<&'a Expression>> {
-        match self.single(Keyword::Budget) {
-            Some(StatementKind::Budget(budget)) => match &**budget {
-                BudgetStatement::Unlimited => Ok(None),
-                BudgetStatement::PerPeriod { income, .. } => Ok(Some(income)),
-                BudgetStatement::Total(total) => Ok(Some(total)),
-            },
+    /// The budget, and where its statement stands.
+    pub fn budget(&self) -> Checked<(&'a BudgetStatement, Span)> {
+        let statement = self.singles.get(&Keyword::Budget).ok_or(Reported)?;
+        match &statement.kind {
+            StatementKind::Budget(budget) => Ok((budget, statement.span)),
             _ => Err(Reported),
         }
     }
 
     /// Whether there surely is a budget that is not `unlimited`.
     pub fn has_budget(&self) -> bool {
-        matches!(self.budget(), Ok(Some(_)))
+        let budget = self.budget();
+        budget.is_ok_and(|(budget, _)| !matches!(budget, BudgetStatement::Unlimited))
+    }
+
+    /// The feedback and where its statement stands, or `None` if it is left out.
+    pub fn feedback(&self) -> Checked<Option<(&'a FeedbackStatement, Span)>> {
+        let Some(statement) = self.singles.get(&Keyword::Feedback) else {
+            return Ok(None);
+        };
+        match &statement.kind {
+            StatementKind::Feedback(feedback) => Ok(Some((feedback, statement.span))),
+            _ => Err(Reported),
+        }
     }
 
     /// The value of a setting such as `horizon`, or `None` if it is left out.
@@ -166,20 +167,6 @@ impl<'a> SortedStatements<'a> {
             Some(_) => Err(Reported),
             None => Ok(None),
         }
-    }
-}
-
-/// A clause that can be read, but that the model has no place for.
-fn not_simulated(statement: &StatementKind) -> Option<&Expression> {
-    match statement {
-        StatementKind::Budget(budget) => match &**budget {
-            BudgetStatement::Unlimited => None,
-            BudgetStatement::PerPeriod { opening, .. } => opening.as_ref(),
-            BudgetStatement::Total(total) => Some(total),
-        },
-        StatementKind::Feedback(feedback) => feedback.after.as_ref().or(feedback.every.as_ref()),
-        StatementKind::Arm(arm) => arm.cost.as_ref()?.cap.as_ref(),
-        _ => None,
     }
 }
 
