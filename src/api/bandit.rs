@@ -126,7 +126,12 @@ impl BanditBuilder {
             return Err(BanditError::Policy(format!("`{policy}` {reason}")));
         }
 
-        let problem = Problem::new(Arc::new(prices), families, self.horizon, Pace::Leaping);
+        let problem = Problem::new(
+            Arc::new(prices),
+            families,
+            Some(self.horizon),
+            Pace::Leaping,
+        );
         Ok(Bandit {
             agent: spec.agent(problem, policy_stream(self.seed, 0)),
             open_ticket: None,
@@ -237,8 +242,9 @@ impl Bandit {
         let id = ticket.arm;
 
         let family = problem.families[id];
-        let constant_has_changed =
-            family == Family::Constant && history.seen[id] > 0.0 && history.means[id] != reward;
+        let constant_has_changed = family == Family::Constant
+            && history.rewards.seen[id] > 0.0
+            && history.rewards.means[id] != reward;
         if !family.admits(reward) || constant_has_changed {
             self.open_ticket = Some(ticket);
             return Err(BanditError::Reward {
@@ -272,7 +278,7 @@ impl Bandit {
             problem, history, ..
         } = self.agent.view();
         let arms = problem.prices.as_declared().iter();
-        arms.map(|&arm| history.seen[arm] as u64).collect()
+        arms.map(|&arm| history.rewards.seen[arm] as u64).collect()
     }
 }
 

@@ -21,7 +21,10 @@ pub const METRICS: &[Entry<Metric>] = &[
     ),
     metric(Metric::AverageReward, "The rewards drawn, over n."),
     metric(Metric::AverageCost, "The total cost over n."),
-    metric(Metric::Balance, "n times the budget, less the total cost."),
+    metric(
+        Metric::Balance,
+        "The opening and n times the income, less the total cost.",
+    ),
     metric(
         Metric::Overspent,
         "The share of runs whose balance has been negative.",
@@ -37,6 +40,11 @@ pub const METRICS: &[Entry<Metric>] = &[
     metric(
         Metric::OptimalPulls,
         "The share of the pulls that went to arms of the optimum.",
+    ),
+    metric(Metric::Idle, "The share of the periods that were idle."),
+    metric(
+        Metric::Periods,
+        "The periods played. They vary only until the money is gone.",
     ),
     metric(
         Metric::SummedAverageRegret,

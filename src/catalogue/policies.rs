@@ -12,8 +12,8 @@ use crate::formula::Variable::{
     Arms, Balance, Budget, Cost, Horizon, Mean, Periods, Pulls, Term, Variance,
 };
 use crate::policy::{
-    BadTerm, BlockUcb, EpsilonGreedy, Greedy, Index, KlUcb, Oracle, PolicySpec, Sbp, Schedule, Spp,
-    Thompson, Thrifty, Ucb1,
+    BadTerm, BlockUcb, EpsilonGreedy, Greedy, Index, KlUcb, OmegaUcb, Oracle, PolicySpec, Sbp,
+    Schedule, Spp, Thompson, Thrifty, Ucb1,
 };
 use crate::simulation::AnyPolicySpec;
 
@@ -85,6 +85,16 @@ pub const POLICIES: &[Entry<MakePolicy>] = &[
         &[],
         "Spends on the LP of the largest means q with pulls·KL(mean, q) ≤ ln t.",
         |_, _| made(KlUcb),
+    ),
+    entry(
+        "omega_ucb",
+        &[Parameter::number("rho", Domain::NotNegative).with(Presence::Default("0.25"))],
+        "Spends on the LP of Wilson's bounds with z² = 2·rho·ln(t + 1). Rewards must have a range.",
+        |arguments, _| {
+            made(OmegaUcb {
+                rho: arguments.float("rho"),
+            })
+        },
     ),
     entry(
         "thompson",

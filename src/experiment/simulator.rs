@@ -114,7 +114,7 @@ impl<'a> CaseSimulator<'a> {
             ..
         } = self.case;
         self.side_runs
-            .get_or_init(|| SideRuns::new(instance, self.timeline.usual_periods(), *runs, *seed))
+            .get_or_init(|| SideRuns::new(instance, &self.timeline, *runs, *seed))
             .as_ref()
     }
 

@@ -58,16 +58,19 @@ impl ArmRange {
         self.0.contains(&arm.0)
     }
 
-    /// The arms from this one on.
+    /// The arms that are in both ranges.
     #[inline]
-    pub fn starting_at(self, first: ArmId) -> Self {
-        Self(first.0.max(self.0.start)..self.0.end)
+    pub fn shared_with(self, other: Self) -> Self {
+        Self(self.0.start.max(other.0.start)..self.0.end.min(other.0.end))
     }
 
     /// The first arms, up to the one for which `holds` stops being true. It must then stay false.
     #[inline]
     pub fn leading(self, holds: impl Fn(ArmId) -> bool) -> Self {
         let mut unknown = self.0.clone();
+        if unknown.is_empty() || holds(ArmId(unknown.end - 1)) {
+            return self;
+        }
         while !unknown.is_empty() {
             let middle = unknown.start.midpoint(unknown.end);
             if holds(ArmId(middle)) {

@@ -44,6 +44,14 @@ pub enum Posterior {
 }
 
 impl Posterior {
+    /// The belief before any reward. A flat prior has no draws, so it is taken as +∞.
+    pub fn prior(family: Family) -> Self {
+        match family {
+            Family::Binomial { .. } | Family::Bounded { .. } => Self::new(family, 0.0, 0.0, 0.0),
+            _ => Self::Point(f64::INFINITY),
+        }
+    }
+
     /// The belief after `count` rewards, of which there must be at least one. Only the unbounded
     /// family uses their `variance`.
     #[inline(always)]

@@ -40,6 +40,7 @@ pub struct Prices {
     regime: Regime,
     caps: PerArm<Fraction>,
     is_billed: PerArm<bool>,
+    has_billed_arm: bool,
     has_idle: bool,
     declared_ids: PerArm<DeclaredId>,
     /// The inverse of `declared_ids`.
@@ -133,6 +134,7 @@ impl Prices {
             regime,
             caps,
             is_billed,
+            has_billed_arm: first_billed.is_some(),
             has_idle,
             declared_ids,
             arm_ids,
@@ -189,8 +191,9 @@ impl Prices {
         self.is_billed[arm]
     }
 
+    #[inline(always)]
     pub fn has_billed_arm(&self) -> bool {
-        self.is_billed.values().contains(&true)
+        self.has_billed_arm
     }
 
     /// The money that one unit stands for.

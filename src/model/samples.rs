@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use super::distribution::{
-    Beta, Binomial, Discrete, Distribution, Exponential, LogNormal, Normal, Poisson, Uniform,
+    Beta, BilledRow, BilledRows, Binomial, Discrete, Distribution, Exponential, LogNormal, Normal,
+    Poisson, Uniform, from_log,
 };
 use super::{Arm, Budget, Cost, Feedback, Fraction, Instance, Number, Stream};
 
@@ -91,4 +93,69 @@ pub fn instance(stream: &mut Stream, most_arms: usize, rewards: DrawRewards) -> 
         Budget::Unlimited
     };
     Instance::new(&budget, arms, Feedback::IMMEDIATE).unwrap()
+}
+
+/// Rewards within a range, which never tie.
+pub fn bounded(stream: &mut Stream) -> Arc<dyn Distribution> {
+    Arc::new(Beta::new(
+        &Number::Exact(ratio(stream, 5..40, 10)),
+        &2.into(),
+    ))
+}
+
+/// An arm with a fixed cost, with bills that are drawn, or with the rows of a log.
+fn billed_arm(stream: &mut Stream, rewards: DrawRewards) -> Arm {
+    let mut reward = rewards(stream);
+    let size = Number::Exact(ratio(stream, 1..11, 10));
+    let cap = stream.random_bool(0.5).then(|| ratio(stream, 3..20, 10));
+    let drawn = |bills, cap| Cost::drawn(bills, cap).unwrap();
+    let cost = match stream.random_range(0..6) {
+        0 | 1 => Cost::Fixed(size.to_fraction()),
+        2 => drawn(Arc::new(Binomial::new(1, &size)), cap),
+        3 => drawn(Arc::new(Uniform::new(&0.into(), &size)), cap),
+        4 => drawn(Arc::new(Exponential::new(size)), cap.or(Some(3.into()))),
+        _ => {
+            let row = |_| BilledRow {
+                bill: stream.random::<f64>() * size.to_f64(),
+                reward: stream.random(),
+            };
+            let rows: Vec<BilledRow> = (0..20).map(row).collect();
+            reward = from_log(rows.iter().map(|row| row.reward).collect());
+            Cost::logged(Arc::new(BilledRows::new(rows)), cap)
+        }
+    };
+    Arm {
+        name: String::new(),
+        cost,
+        reward,
+    }
+}
+
+/// An instance with bills, with any kind of budget but an unlimited one, and often with late
+/// rewards. A total lasts for about `horizon` periods.
+pub fn billed_instance(stream: &mut Stream, horizon: u64, rewards: DrawRewards) -> Instance {
+    loop {
+        let count = stream.random_range(1..7);
+        let arms = (0..count).map(|_| billed_arm(stream, rewards)).collect();
+        let rate = ratio(stream, 1..8, 10);
+        let total = &rate * Fraction::from(horizon);
+        let paced = |income, opening| Budget::Paced {
+            income,
+            opening,
+            horizon,
+        };
+        let budget = match stream.random_range(0..4) {
+            0 => Budget::per_period(rate),
+            1 => paced(rate, ratio(stream, 1..100, 7)),
+            2 => paced(Fraction::ZERO, total),
+            _ => Budget::UntilGone { total },
+        };
+        let feedback = Feedback {
+            after: *[0, 0, 3, 40].choose(stream).unwrap(),
+            every: *[1, 1, 7, 50].choose(stream).unwrap(),
+        };
+        if let Ok(instance) = Instance::new(&budget, arms, feedback) {
+            return instance;
+        }
+    }
 }

@@ -199,3 +199,63 @@ fn no_block_is_shorter_than_the_sampling_block() {
         assert!(prices.arms().map(saved).sum::<i64>() >= 0);
     }
 }
+
+/// The best mix of one or two arms at the true mean bills, or else the best ratio.
+fn best_value_with_bills(instance: &Instance) -> f64 {
+    let points = instance
+        .arms
+        .map(|arm| (arm.cost.mean().to_f64(), arm.reward.mean().to_f64()));
+    let mut best = f64::NEG_INFINITY;
+    for &(bill, mean) in points.values() {
+        let Some(rate) = instance.prices.budget().rate().as_ref().map(to_float) else {
+            best = best.max(mean / bill);
+            continue;
+        };
+        if bill > rate {
+            continue;
+        }
+        best = best.max(mean);
+        for &(dear_bill, dear_mean) in points.values().iter().filter(|(bill, _)| *bill > rate) {
+            best = best.max(mean + (dear_mean - mean) * (rate - bill) / (dear_bill - bill));
+        }
+    }
+    best
+}
+
+#[test]
+fn with_bills_both_solvers_agree_with_brute_force() {
+    let stream = &mut Stream::seed_from_u64(5);
+    for _ in 0..1_000 {
+        let instance = samples::billed_instance(stream, 100, samples::fine_constant);
+        let prices = &instance.prices;
+        let solution = instance.solution();
+        let best = best_value_with_bills(&instance);
+        assert!(
+            (to_float(&solution.optimum) - best).abs() < 1e-9,
+            "{instance:?}"
+        );
+
+        let means = true_means(&instance).map(to_float);
+        let optimum = instance
+            .true_lp()
+            .solve(&means, prices.arms(), Basis::CHEAPEST);
+        let unit = to_float(prices.unit());
+        let scale = if prices.budget().rate().is_some() {
+            1.0
+        } else {
+            unit
+        };
+        assert!((optimum.value / scale - best).abs() < 1e-9, "{instance:?}");
+
+        if let Some(rate) = prices.budget().rate() {
+            let spent = |arm| solution.share(arm) * &solution.mean_bills[arm];
+            assert!(
+                prices
+                    .arms()
+                    .map(spent)
+                    .fold(Fraction::ZERO, |sum, part| sum + part)
+                    <= rate
+            );
+        }
+    }
+}

@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 
+use super::pacing::arm_to_spend_on;
 use super::parts::BasisChooser;
-use super::play_mode::arm_to_spend_on;
 use super::{
     Decision, Plan, PolicyError, PolicySpec, PolicyState, Problem, Reason, Requirements, View,
 };
@@ -32,9 +32,16 @@ impl Turn<'_> {
         self.view.problem.prices.as_declared()[arm]
     }
 
-    /// The number of arms.
+    /// The number of arms, with [`Self::idle`] if there is such an arm.
     pub fn arms(&self) -> usize {
         self.view.problem.arms().len()
+    }
+
+    /// The arm that costs nothing and pays nothing. It joins as the last arm when no other arm's
+    /// cap is within the income.
+    pub fn idle(&self) -> Option<usize> {
+        let prices = &self.view.problem.prices;
+        Some(prices.declared_id(prices.idle()?).0)
     }
 
     /// The periods played so far.
@@ -42,27 +49,33 @@ impl Turn<'_> {
         self.view.history.periods
     }
 
-    /// The periods in a run.
+    /// The periods in a run. Until the money is gone, this is the most that any run may have.
     pub fn horizon(&self) -> u64 {
-        self.view.problem.horizon
+        self.view.problem.most_periods()
     }
 
-    /// The budget per period, which is infinite if unlimited.
+    /// The budget per period, which is infinite if unlimited. It counts the opening money, spread
+    /// over the horizon. Until the money is gone, it is the total.
     pub fn budget(&self) -> f64 {
         self.view.problem.budget
     }
 
-    /// The budget of earlier periods that has not been spent.
+    /// The opening money and the income of earlier periods, less all that has been spent.
     pub fn balance(&self) -> f64 {
         self.view.problem.money(self.view.balance)
     }
 
-    /// What one pull of the arm costs.
+    /// The arm's fixed cost, or the mean of its bills so far. Before its first bill, it is the cap.
     pub fn cost(&self, arm: usize) -> f64 {
-        self.view.problem.costs[self.id(arm)]
+        self.view.mean_bill(self.id(arm))
     }
 
-    /// Whether pulling the arm now keeps the budget, in exact arithmetic.
+    /// The most that one pull of the arm can cost.
+    pub fn cap(&self, arm: usize) -> f64 {
+        self.view.problem.caps[self.id(arm)]
+    }
+
+    /// Whether pulling the arm now keeps the budget whatever its bill, in exact arithmetic.
     pub fn affords(&self, arm: usize) -> bool {
         self.view.affords(self.id(arm))
     }
@@ -77,22 +90,29 @@ impl Turn<'_> {
         self.view.history.pulls[self.id(arm)] as u64
     }
 
-    /// The arm's sample mean, once it has been pulled.
-    pub fn mean(&self, arm: usize) -> Option<f64> {
-        self.once_seen(arm, &self.view.history.means)
+    /// How many of the arm's rewards are known. With late rewards, that is fewer than its pulls.
+    pub fn rewards_seen(&self, arm: usize) -> u64 {
+        let history = self.view.history;
+        let arm = self.id(arm);
+        history.rewards.seen[arm].min(history.pulls[arm]) as u64
     }
 
-    /// The arm's sample variance, dividing by its pulls, once it has been pulled.
+    /// The arm's sample mean, once a reward of it is known.
+    pub fn mean(&self, arm: usize) -> Option<f64> {
+        self.once_seen(arm, &self.view.history.rewards.means)
+    }
+
+    /// The arm's sample variance, dividing by the count, once a reward of it is known.
     pub fn variance(&self, arm: usize) -> Option<f64> {
-        self.once_seen(arm, &self.view.history.variances)
+        self.once_seen(arm, &self.view.history.rewards.variances)
     }
 
     fn once_seen(&self, arm: usize, statistic: &PerArm<f64>) -> Option<f64> {
         let arm = self.id(arm);
-        (self.view.history.seen[arm] > 0.0).then_some(statistic[arm])
+        (self.view.history.rewards.seen[arm] > 0.0).then_some(statistic[arm])
     }
 
-    /// The arm pulled in the last period, and its reward.
+    /// The arm pulled in the last period, and its reward. With late rewards there is none.
     pub fn last_pull(&self) -> Option<(usize, f64)> {
         let (DeclaredId(arm), reward) = self.last_pull?;
         Some((arm, reward))
@@ -103,24 +123,29 @@ impl Turn<'_> {
         self.stream.random()
     }
 
-    /// Solves the LP on each arm's `score`. It gives the optimum's dear arm if that is affordable,
-    /// and else its cheap one.
+    /// Solves the LP on each arm's `score` and its [`cost`](Self::cost), and spends on it as the
+    /// built-in policies do. It gives a safe arm. The idle arm scores 0, and is not asked about.
     ///
     /// # Panics
     ///
     /// If a score is not finite.
     pub fn spend(&mut self, mut score: impl FnMut(&Self, usize) -> f64) -> usize {
-        let Problem { prices, lp, .. } = self.view.problem;
+        let prices = &self.view.problem.prices;
         let scores: PerArm<f64> = prices
             .arms()
-            .map(|arm| score(self, prices.declared_id(arm).0))
+            .map(|arm| {
+                if Some(arm) == prices.idle() {
+                    return 0.0;
+                }
+                score(self, prices.declared_id(arm).0)
+            })
             .collect();
         assert!(
             scores.values().iter().all(|score| score.is_finite()),
             "scores must be finite, but they are {:?}",
             scores.values()
         );
-        let basis = BasisChooser::new().choose(lp, &scores, self.stream);
+        let basis = BasisChooser::new(self.view.problem).choose(self.view, &scores, self.stream);
         prices.declared_id(arm_to_spend_on(basis, self.view)).0
     }
 }
@@ -174,8 +199,11 @@ impl<P: Policy> PolicyState for CustomState<P> {
         })
     }
 
-    /// Every plan is one pull, so the sum is that pull's reward.
+    /// Every plan is one pull, so unless it comes late the sum is that pull's reward.
     fn observed(&mut self, view: &View, arm: ArmId, rewards: Summary) {
+        if view.problem.feedback.is_late() {
+            return;
+        }
         self.last_pull = Some((view.problem.prices.declared_id(arm), rewards.sum));
     }
 }

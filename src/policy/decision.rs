@@ -1,7 +1,9 @@
 //! A policy's answer. It is given in counts, so a block of a million periods is as quick to
 //! decide on as one pull.
 
-use crate::model::{ArmId, Basis, Prices};
+use super::View;
+use super::pacing::{arm_to_spend_on, is_worth_saving, safe_or_fallback};
+use crate::model::{ArmId, Basis};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decision {
@@ -37,7 +39,19 @@ pub struct Stretch {
     pub pulls: u64,
 }
 
-/// The arms to pull, in order.
+impl Stretch {
+    pub const EMPTY: Self = Self {
+        arm: ArmId::CHEAPEST,
+        pulls: 0,
+    };
+
+    #[inline(always)]
+    pub fn one(arm: ArmId) -> Self {
+        Self { arm, pulls: 1 }
+    }
+}
+
+/// The arms to pull, in order. The last two kinds serve where the bills decide how long it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Plan {
     /// One pull of the arm.
@@ -45,9 +59,17 @@ pub enum Plan {
     Stretch(Stretch),
     /// Pulls of a cheap arm, and then of a dear one.
     TwoStretches(Stretch, Stretch),
-    /// The sampling block, from this arm to the dearest.
+    /// The sampling block, from this arm to the dearest. Outside the steady regime, it is one pull
+    /// of each usable arm as soon as that is safe.
     SamplingBlock {
         from: ArmId,
+    },
+    /// The fallback until the arm is safe, and then one pull of it.
+    WhenSafe(ArmId),
+    /// Spending on the pair until its dear arm has been pulled, or saving for it has no point.
+    UntilDearPull {
+        cheap: ArmId,
+        dear: ArmId,
     },
 }
 
@@ -75,7 +97,8 @@ impl Plan {
     #[inline(always)]
     pub fn basis(self) -> Option<Basis> {
         match self {
-            Self::Pull(arm) => Some(Basis::Single(arm)),
+            Self::Pull(arm) | Self::WhenSafe(arm) => Some(Basis::Single(arm)),
+            Self::UntilDearPull { cheap, dear } => Some(Basis::Pair { cheap, dear }),
             Self::Stretch(only) => Some(Basis::Single(only.arm)),
             Self::TwoStretches(cheap, dear) => Some(Basis::Pair {
                 cheap: cheap.arm,
@@ -85,25 +108,46 @@ impl Plan {
         }
     }
 
-    /// The first stretch, and the plan for what comes after it.
+    /// The first stretch, which may be empty, and the plan for what comes after it.
     #[inline(always)]
-    pub fn split_first(self, prices: &Prices) -> (Stretch, Option<Self>) {
+    pub fn split_first(self, view: &View) -> (Stretch, Option<Self>) {
         match self {
-            Self::Pull(arm) => (Stretch { arm, pulls: 1 }, None),
+            Self::Pull(arm) => (Stretch::one(arm), None),
             Self::Stretch(only) => (only, None),
             Self::TwoStretches(first, second) => (first, Some(Self::Stretch(second))),
-            Self::SamplingBlock { from: arm } => {
-                let pulls = prices
-                    .sampling_pulls(arm)
-                    .expect("the requirements have been checked");
-                // A count too large for 64 bits is far past the horizon in any case.
-                let pulls = pulls.try_into().unwrap_or(u64::MAX);
-                let next = prices.arms().nth(arm.rank() + 1);
-                (
-                    Stretch { arm, pulls },
-                    next.map(|from| Self::SamplingBlock { from }),
-                )
+            Self::SamplingBlock { from } => Self::split_sampling_block(from, view),
+            Self::WhenSafe(arm) => self.split_wait(arm, None, view),
+            Self::UntilDearPull { cheap, dear } => {
+                if !is_worth_saving(cheap, dear, view) {
+                    return (Stretch::EMPTY, None);
+                }
+                let arm = arm_to_spend_on(Basis::Pair { cheap, dear }, view);
+                (Stretch::one(arm), (arm != dear).then_some(self))
             }
         }
+    }
+
+    #[inline]
+    fn split_sampling_block(arm: ArmId, view: &View) -> (Stretch, Option<Self>) {
+        let prices = &view.problem.prices;
+        let next = prices.arms().nth(arm.rank() + 1);
+        let rest = next.map(|from| Self::SamplingBlock { from });
+        let Some(pulls) = prices.sampling_pulls(arm) else {
+            return Self::SamplingBlock { from: arm }.split_wait(arm, rest, view);
+        };
+        // A count too large for 64 bits is far past the horizon in any case.
+        let pulls = pulls.try_into().unwrap_or(u64::MAX);
+        (Stretch { arm, pulls }, rest)
+    }
+
+    /// This plan waits for `arm` to be safe, and `rest` follows its pull.
+    #[inline(never)]
+    fn split_wait(self, arm: ArmId, rest: Option<Self>, view: &View) -> (Stretch, Option<Self>) {
+        if !view.usable_arms().contains(arm) {
+            return (Stretch::EMPTY, None);
+        }
+        let pulled = safe_or_fallback(arm, view);
+        let rest = if pulled == arm { rest } else { Some(self) };
+        (Stretch::one(pulled), rest)
     }
 }

@@ -19,7 +19,7 @@ impl Fence {
     #[inline]
     pub fn around(view: &View, repetition: Repetition, radii: [f64; 2]) -> Self {
         let basis = repetition.basis;
-        let means = &view.history.means;
+        let means = &view.history.rewards.means;
         let centres = [means[basis.cheap()], means[basis.dearest()]];
         Self {
             repetition,
@@ -56,7 +56,7 @@ impl Fence {
     pub fn holds(&self, view: &View) -> bool {
         self.repetition
             .basis
-            .lies_within(&view.history.means, self.means)
+            .lies_within(&view.history.rewards.means, self.means)
     }
 }
 

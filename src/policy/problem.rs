@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use crate::model::lp::Lp;
-use crate::model::{ArmRange, Basis, Family, Outliers, PerArm, Prices, Units, to_float};
+use crate::model::{
+    ArmRange, Basis, Budget, Family, Feedback, MAX_HORIZON, Outliers, PerArm, Prices, Regime,
+    Units, to_float, units_as_float,
+};
 
 /// Whether a run may take shortcuts. None of them changes the distribution of its results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,15 +21,25 @@ pub enum Pace {
 pub struct Problem {
     /// The exact prices.
     pub prices: Arc<Prices>,
-    /// The costs as floats, for formulas and metrics.
-    pub costs: PerArm<f64>,
-    /// The budget per period as a float. It is infinite when the budget is unlimited.
+    pub regime: Regime,
+    /// The caps and the fixed costs as floats, for formulas and metrics.
+    pub caps: PerArm<f64>,
+    /// The rate as a float. It is infinite when the budget is unlimited, and until the money is
+    /// gone it is the total.
     pub budget: f64,
+    /// The rate in units. It is infinite where the budget has none.
+    pub rate_in_units: f64,
+    /// The LP of the steady regime.
     pub lp: Lp,
+    /// What is known of the rewards.
     pub families: PerArm<Family>,
+    /// The same for the rebates. It is empty in the steady regime.
+    pub rebate_families: PerArm<Family>,
+    pub feedback: Feedback,
     /// The rare rewards that set the top of the bounded families, if any do.
     pub outliers: Option<Outliers>,
-    pub horizon: u64,
+    /// There is none until the money is gone, and a live bandit need not have one.
+    pub horizon: Option<u64>,
     pub pace: Pace,
     /// It is revealed only to a policy whose requirements ask for it.
     pub true_optimum: Option<Basis>,
@@ -36,7 +49,12 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(prices: Arc<Prices>, families: PerArm<Family>, horizon: u64, pace: Pace) -> Self {
+    pub fn new(
+        prices: Arc<Prices>,
+        families: PerArm<Family>,
+        horizon: Option<u64>,
+        pace: Pace,
+    ) -> Self {
         let mut unit_numerator = prices.unit().numerator().to_f64().value();
         let mut unit_denominator = prices.unit().denominator().to_f64().value();
         // With parts this large, `money` could overflow.
@@ -44,13 +62,30 @@ impl Problem {
             unit_numerator = to_float(prices.unit());
             unit_denominator = 1.0;
         }
+        let rate = prices.budget().rate();
+        let budget = match prices.budget() {
+            Budget::UntilGone { total } => to_float(total),
+            _ => rate.as_ref().map_or(f64::INFINITY, to_float),
+        };
+        let rebate_family = |arm| {
+            if prices.is_billed(arm) {
+                Family::Bounded {
+                    low: 0.0,
+                    high: 1.0,
+                }
+            } else {
+                Family::Constant
+            }
+        };
+        let regime = prices.regime();
+        let arms_with_rebates = prices.arms().filter(|_| regime != Regime::Steady);
         Self {
-            costs: prices.arms().map(|arm| to_float(prices.cap(arm))).collect(),
-            budget: prices
-                .budget()
-                .rate()
-                .as_ref()
-                .map_or(f64::INFINITY, to_float),
+            regime,
+            rebate_families: arms_with_rebates.map(rebate_family).collect(),
+            feedback: Feedback::IMMEDIATE,
+            rate_in_units: rate.map_or(f64::INFINITY, |rate| to_float(&(rate / prices.unit()))),
+            caps: prices.arms().map(|arm| to_float(prices.cap(arm))).collect(),
+            budget,
             lp: Lp::new(&prices),
             prices,
             families,
@@ -78,9 +113,26 @@ impl Problem {
         self.pace == Pace::Leaping
     }
 
+    #[inline(always)]
+    pub fn is_steady(&self) -> bool {
+        self.regime == Regime::Steady
+    }
+
+    /// A fence counts on what each pull adds to the balance, so it needs the steady regime.
+    #[inline(always)]
+    pub fn allows_fences(&self) -> bool {
+        self.allows_shortcuts() && self.is_steady()
+    }
+
+    /// No run is longer than this.
+    #[inline(always)]
+    pub fn most_periods(&self) -> u64 {
+        self.horizon.unwrap_or(MAX_HORIZON)
+    }
+
     /// An amount in the money that the scenario uses.
     #[inline(never)]
     pub fn money(&self, amount: Units) -> f64 {
-        amount as f64 * self.unit_numerator / self.unit_denominator
+        units_as_float(amount) * self.unit_numerator / self.unit_denominator
     }
 }

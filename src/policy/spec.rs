@@ -12,8 +12,9 @@ pub trait PolicySpec: Send + Sync + 'static {
     /// Makes the state in which a run begins.
     fn start(&self, problem: &Problem) -> Self::State;
 
-    /// Whether the policy reads the sample variance of an arm of this family. A variance takes
-    /// longer to draw than a sum, so the history keeps it only for the arms that need it.
+    /// Whether the policy reads the sample variance of an arm of this family, which for rebates is
+    /// the bounded one. A variance takes longer to draw than a sum, so the history keeps it only
+    /// for the arms that need it.
     fn needs_variance(&self, _family: Family) -> bool {
         false
     }
@@ -21,8 +22,8 @@ pub trait PolicySpec: Send + Sync + 'static {
 
 /// What a policy remembers during one run.
 ///
-/// Only [`Self::decide`] is required. [`Self::observed`] serves a policy that keeps something
-/// worked out from the history, and the other three let the simulator leap.
+/// Only [`Self::decide`] is required. [`Self::observed`] and [`Self::billed`] serve a policy that
+/// keeps something worked out from the history, and the other three let the simulator leap.
 pub trait PolicyState: Send + 'static {
     /// Says what to pull next. The whole plan is issued before the next call, but its rewards
     /// need not have been seen by then. Any random choice must be drawn from `stream`.
@@ -31,6 +32,9 @@ pub trait PolicyState: Send + 'static {
     /// Tells the policy that rewards of `arm` have just been added to the history. The history's
     /// record of an arm's rewards changes at no other time.
     fn observed(&mut self, _view: &View, _arm: ArmId, _rewards: Summary) {}
+
+    /// The same for a bill of an arm whose bills vary.
+    fn billed(&mut self, _view: &View, _arm: ArmId) {}
 
     /// Promises that [`Self::decide`] would give one decision again and again from here on, for
     /// as long as the sample means stay within some range.

@@ -3,7 +3,7 @@
 //! The simulator, the tests and the live `Bandit` all drive an agent through the same steps:
 //!
 //! 1. [`Agent::decide`] asks the policy for a plan, and [`Agent::adopt`] takes it up.
-//! 2. [`Agent::issue`] gives a ticket for the plan's next pulls, and holds their cost.
+//! 2. [`Agent::issue`] gives a ticket for the plan's next pulls, and holds their caps.
 //! 3. [`Agent::settle`] pays the ticket's bill.
 //! 4. [`Agent::observe`] records the rewards, and tells the policy.
 //!
@@ -13,7 +13,7 @@
 use std::sync::Arc;
 
 use super::ledger::Ledger;
-use crate::model::{ArmId, Stream, Summary, Units};
+use crate::model::{ArmId, Stream, Summary, Units, units_as_float};
 use crate::policy::{
     Decision, Fence, History, Plan, PolicyError, PolicySpec, PolicyState, Problem, Repetition,
     Stretch, View,
@@ -59,12 +59,9 @@ impl<State: PolicyState> Agent<State> {
     ) -> Self {
         Self {
             history: History::new(&problem, |family| spec.needs_variance(family)),
-            ledger: Ledger::default(),
+            ledger: Ledger::new(problem.prices.opening()),
             stream,
-            stretch: Stretch {
-                arm: ArmId::CHEAPEST,
-                pulls: 0,
-            },
+            stretch: Stretch::EMPTY,
             rest_of_plan: None,
             state: spec.start(&problem),
             problem,
@@ -94,22 +91,25 @@ impl<State: PolicyState + ?Sized> Agent<State> {
     /// Makes this the plan that [`Self::issue`] follows.
     #[inline(always)]
     pub fn adopt(&mut self, plan: Plan) {
-        (self.stretch, self.rest_of_plan) = plan.split_first(&self.problem.prices);
+        self.stretch = Stretch::EMPTY;
+        self.rest_of_plan = Some(plan);
     }
 
     /// Issues the plan's next pulls, which are all of one arm and at most `most` in number.
     #[inline(always)]
     pub fn issue(&mut self, most: u64) -> Option<Ticket> {
+        if most == 0 {
+            return None;
+        }
+        // Each stretch is worked out only when it is due, since it may depend on the last bill.
         while self.stretch.pulls == 0 {
-            self.adopt(self.rest_of_plan?);
+            (self.stretch, self.rest_of_plan) = self.rest_of_plan?.split_first(&self.view());
         }
         let arm = self.stretch.arm;
         let mut pulls = self.stretch.pulls.min(most);
-        if pulls == 0 {
-            return None;
-        }
         // An arm's first reward must come alone, as a constant arm's exact mean is taken from it.
-        if pulls > 1 && self.history.pulls[arm] == 0.0 {
+        // And a bill that varies is learnt from, and audited, pull by pull.
+        if pulls > 1 && (self.history.pulls[arm] == 0.0 || self.problem.prices.is_billed(arm)) {
             pulls = 1;
         }
         self.stretch.pulls -= pulls;
@@ -119,13 +119,26 @@ impl<State: PolicyState + ?Sized> Agent<State> {
     /// Pays the bill for all of the ticket's pulls.
     #[inline(always)]
     pub fn settle(&mut self, ticket: Ticket, bill: Units) {
-        self.ledger.settle(ticket.held, bill);
+        let Ticket { arm, held, .. } = ticket;
+        self.ledger.settle(held, bill);
+        if self.problem.prices.is_billed(arm) {
+            let rebate = units_as_float((held - bill).max(0)) / units_as_float(held);
+            self.history.rebates.add(arm, Summary::of_one(rebate));
+            let view = view(&self.problem, &self.history, &self.ledger);
+            self.state.billed(&view, arm);
+        }
+    }
+
+    /// Like [`Self::settle`], for an arm whose cost is fixed.
+    #[inline(always)]
+    pub(super) fn pay_fixed_cost(&mut self, ticket: Ticket) {
+        self.ledger.settle(ticket.held, ticket.held);
     }
 
     /// Takes in one or more rewards of pulls that have been issued.
     #[inline(always)]
     pub fn observe(&mut self, arm: ArmId, rewards: Summary) {
-        self.history.add_rewards(arm, rewards);
+        self.history.rewards.add(arm, rewards);
         let view = view(&self.problem, &self.history, &self.ledger);
         self.state.observed(&view, arm, rewards);
     }

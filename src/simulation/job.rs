@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::arm_truth::ArmTruth;
 use super::gauge::Gauge;
 use super::{Metric, Progress, Regrets, RunValues, SideRuns, StuckRuns, Tally, Timeline};
-use crate::model::{Instance, PerArm};
+use crate::model::{Instance, PerArm, Regime};
 use crate::policy::{Pace, PolicyError, Problem, Requirements};
 
 /// A run of this many periods is long enough to show its progress before it ends.
@@ -75,7 +75,9 @@ impl<'a> PreparedJob<'a> {
     pub fn new(job: &'a Job<'a>, requirements: Requirements) -> Self {
         let instance = job.instance;
         let prices = Arc::clone(&instance.prices);
-        let mut problem = Problem::new(prices, instance.families(), job.timeline.end(), job.pace);
+        let horizon = (prices.regime() != Regime::UntilGone).then(|| job.timeline.end());
+        let mut problem = Problem::new(prices, instance.families(), horizon, job.pace);
+        problem.feedback = instance.feedback;
         problem.outliers = instance.outliers();
         if requirements.true_optimum {
             problem.true_optimum = Some(instance.solution().basis());

@@ -22,6 +22,9 @@ const FEW_DRAWS: u64 = 48;
 /// Plays until the fence is used up or left, and counts the repeats.
 #[inline(always)]
 pub fn play_within<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -> u64 {
+    if run.has_late_rewards() {
+        return leap_to_next_event(run, &fence);
+    }
     let basis = fence.repetition.basis;
     let shortest_leap = shortest_leap(run.sources(), basis);
     let promised = fence.repetition.repeats;
@@ -54,6 +57,20 @@ pub fn play_within<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -
     promised - fence.repetition.repeats
 }
 
+/// While rewards are late, no sample mean moves before the next event. There any arm's may, which
+/// ends the fence.
+#[inline(never)]
+fn leap_to_next_event<State: PolicyState>(run: &mut Run<State>, fence: &Fence) -> u64 {
+    let view = run.agent.view();
+    let repetition = fence.repetition.within(run.periods_to_stop(), &view);
+    if repetition.repeats == 0 || !fence.holds(&view) {
+        return 0;
+    }
+    let pulls = repetition.pulls(&view);
+    make_leap(run, Leap { repetition, pulls });
+    repetition.repeats
+}
+
 /// Pulls one arm until its mean leaves the fence, at most `most` times, and counts the pulls.
 #[inline(always)]
 fn walk_alone<State: PolicyState>(
@@ -64,7 +81,7 @@ fn walk_alone<State: PolicyState>(
 ) -> u64 {
     let history = run.agent.view().history;
     let floor = fence.means[0].low;
-    let slack = (history.means[arm] - floor) * history.seen[arm];
+    let slack = (history.rewards.means[arm] - floor) * history.rewards.seen[arm];
     let rewards = run.walk(arm, Walk { floor, slack, most });
     let reason = fence.repetition.mode.reason();
     run.end_repeats(
@@ -97,7 +114,7 @@ fn make_leap<State: PolicyState>(run: &mut Run<State>, Leap { repetition, pulls 
         let pulls = pay_for_random_pulls(run, cheap, dear, repetition.repeats);
         for (position, arm) in [cheap, dear].into_iter().enumerate() {
             if pulls[position] > 0 {
-                rewards[position] = run.show_rewards(arm, pulls[position]);
+                rewards[position] = run.draw_rewards(arm, pulls[position]);
             }
         }
     } else {

@@ -80,8 +80,8 @@ fn periods_for(safe_pulls: f64, share: f64) -> f64 {
 /// How many more pulls of the arm are safe, if its sample mean must stay within `range`.
 #[inline]
 fn safe_pulls(sources: &PerArm<RewardSource>, view: &View, arm: ArmId, range: Interval) -> f64 {
-    let mean = view.history.means[arm];
-    let count = view.history.seen[arm];
+    let mean = view.history.rewards.means[arm];
+    let count = view.history.rewards.seen[arm];
     let truth = sources[arm].truth();
     let before_low = truth.pulls_before(range.low, Side::Below, mean, count);
     let before_high = truth.pulls_before(range.high, Side::Above, mean, count);

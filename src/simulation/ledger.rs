@@ -2,7 +2,7 @@
 
 use crate::model::Units;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Ledger {
     /// The balance, less what is held.
     spendable: Units,
@@ -12,6 +12,14 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    pub fn new(opening: Units) -> Self {
+        Self {
+            spendable: opening,
+            held: 0,
+            lowest_balance: 0,
+        }
+    }
+
     /// Takes in the income of some periods, and sets aside the most that their pulls can cost.
     #[inline(always)]
     pub fn hold(&mut self, income: Units, amount: Units) {
@@ -21,8 +29,8 @@ impl Ledger {
 
     /// Pays a bill in place of what was held for it.
     ///
-    /// A bill may cover many pulls of one arm. Those all move the balance the same way, so it can
-    /// reach a new low only at the last of them.
+    /// A bill may cover many pulls at one fixed cost. Those all move the balance the same way, so
+    /// it can reach a new low only at the last of them.
     #[inline(always)]
     pub fn settle(&mut self, held: Units, bill: Units) {
         self.held -= held;
@@ -37,7 +45,7 @@ impl Ledger {
         self.spendable
     }
 
-    /// All the income so far, less the bills paid.
+    /// The opening and all the income so far, less the bills paid.
     #[inline(always)]
     pub fn balance(&self) -> Units {
         self.spendable + self.held

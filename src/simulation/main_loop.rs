@@ -4,6 +4,7 @@
 use super::RunError;
 use super::backoff::Backoff;
 use super::leap::play_within;
+use super::leap_length::SHORTEST_LEAP_OF_PAIR;
 use super::run::Run;
 use crate::policy::PolicyState;
 
@@ -11,7 +12,10 @@ use crate::policy::PolicyState;
 const PARTS_OF_FENCE_COST: u64 = 5;
 
 pub fn play_to_the_end<State: PolicyState>(run: &mut Run<State>) -> Result<(), RunError> {
-    let mut backoff = if run.prepared.problem.allows_shortcuts() {
+    let problem = &run.prepared.problem;
+    // No fence outlasts a delivery of late rewards.
+    let has_room = !problem.feedback.is_late() || problem.feedback.every >= SHORTEST_LEAP_OF_PAIR;
+    let mut backoff = if problem.allows_fences() && has_room {
         Backoff::START
     } else {
         Backoff::NEVER

@@ -12,6 +12,8 @@ pub enum Metric {
     LowestBalance,
     FoundOptimum,
     OptimalPulls,
+    Idle,
+    Periods,
     SummedAverageRegret,
 }
 
@@ -36,7 +38,7 @@ pub enum Reference {
 }
 
 impl Metric {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::Regret,
         Self::PricedRegret,
         Self::AverageReward,
@@ -46,6 +48,8 @@ impl Metric {
         Self::LowestBalance,
         Self::FoundOptimum,
         Self::OptimalPulls,
+        Self::Idle,
+        Self::Periods,
         Self::SummedAverageRegret,
     ];
 
@@ -61,6 +65,8 @@ impl Metric {
             Self::LowestBalance => "lowest_balance",
             Self::FoundOptimum => "found_optimum",
             Self::OptimalPulls => "optimal_pulls",
+            Self::Idle => "idle",
+            Self::Periods => "periods",
             Self::SummedAverageRegret => "summed_average_regret",
         }
     }
@@ -72,7 +78,9 @@ impl Metric {
 
     pub fn aggregation(self) -> Aggregation {
         match self {
-            Self::Overspent | Self::FoundOptimum | Self::OptimalPulls => Aggregation::Share,
+            Self::Overspent | Self::FoundOptimum | Self::OptimalPulls | Self::Idle => {
+                Aggregation::Share
+            }
             Self::LowestBalance => Aggregation::Least,
             _ => Aggregation::Mean,
         }

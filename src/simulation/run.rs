@@ -1,16 +1,19 @@
 //! One simulated run: the agent issues pulls, and this answers them with bills and rewards.
 
+use super::biller::Biller;
+use super::gauge::Snapshot;
 use super::job::PreparedJob;
+use super::late_rewards::LateRewards;
 use super::progress::RunProgress;
-use super::recorder::Recorder;
+use super::recorder::{Due, Recorder};
 use super::reward_source::RewardSource;
 use super::side_runs::SideRun;
-use super::streams::{policy_stream, reward_stream};
+use super::streams::{bill_stream, policy_stream, reward_stream};
 use super::tally::RunRecord;
 use super::trace::Trace;
 use super::{Agent, RunError, Ticket, TraceRow};
 use crate::model::distribution::Walk;
-use crate::model::{ArmId, Basis, PerArm, Summary};
+use crate::model::{ArmId, Basis, Cost, PerArm, Summary};
 use crate::policy::{Decision, Plan, PolicySpec, PolicyState, Reason, Stretch};
 
 pub struct Run<'a, State> {
@@ -19,14 +22,21 @@ pub struct Run<'a, State> {
     /// It is counted from 0.
     number: u64,
     sources: PerArm<RewardSource<'a>>,
+    /// An arm has one if its bills vary. The table is empty in the steady regime.
+    billers: PerArm<Option<Biller<'a>>>,
+    late_rewards: Option<Box<LateRewards>>,
+    /// Whether the regime is steady and the rewards are immediate, which allows a quicker path.
+    is_simple: bool,
     recorder: Recorder<'a>,
+    /// The next period after which the run is measured, or late rewards need seeing to.
+    next_event: u64,
     /// Only a long run counts its own progress.
     progress: Option<RunProgress<'a>>,
     trace: Option<Trace>,
     side_run: Option<SideRun<'a>>,
     /// The tickets answered and the leaps made, as a measure of the time taken.
     steps: u64,
-    /// The horizon, unless a trace is complete or a side run is given up before it.
+    /// The horizon, unless the money is gone, a trace is complete or a side run is given up.
     last_period: u64,
 }
 
@@ -44,13 +54,26 @@ impl<'a, State: PolicyState> Run<'a, State> {
         );
         let source = |arm| {
             let stream = reward_stream(job.seed, number, job.instance.prices.declared_id(arm));
-            let with_variance = agent.view().history.keeps_variance(arm);
+            let with_variance = agent.view().history.rewards.keeps_variance(arm);
             RewardSource::new(&prepared.truths[arm], stream, job.pace, with_variance)
         };
         let progress = job
             .has_long_runs()
             .then(|| RunProgress::new(job.progress, job.work_per_run()));
-        Self {
+        let problem = &prepared.problem;
+        let biller = |arm| {
+            let Cost::Billed(bills) = &job.instance.arms[arm].cost else {
+                return None;
+            };
+            let stream = bill_stream(job.seed, number, problem.prices.declared_id(arm));
+            Some(Biller::new(bills, problem, arm, stream))
+        };
+        let is_late = problem.feedback.is_late();
+        let mut run = Self {
+            billers: problem.rebate_families.arms().map(biller).collect(),
+            late_rewards: is_late.then(|| Box::new(LateRewards::new(problem))),
+            is_simple: problem.is_steady() && !is_late,
+            next_event: 0,
             prepared,
             number,
             sources: prepared.problem.arms().map(source).collect(),
@@ -60,8 +83,10 @@ impl<'a, State: PolicyState> Run<'a, State> {
             trace: None,
             side_run: None,
             steps: 0,
-            last_period: prepared.problem.horizon,
-        }
+            last_period: problem.most_periods(),
+        };
+        run.find_next_event();
+        run
     }
 
     /// Makes the run write down its first `periods`, and end once it has. That changes no draw.
@@ -77,16 +102,15 @@ impl<'a, State: PolicyState> Run<'a, State> {
     /// Makes this a side run, whose bad luck starts at once.
     pub fn unlucky(mut self, side_run: SideRun<'a>) -> Self {
         for (arm, truth) in side_run.luck.arms() {
-            self.sources[arm].switch_to(truth);
+            self.sources[arm].switch_to(truth, true);
         }
         self.side_run = Some(side_run);
         self
     }
 
     pub fn into_record(self) -> RunRecord {
-        let mut record = self
-            .recorder
-            .finish(self.agent.view(), self.agent.ledger(), self.steps);
+        let snapshot = snapshot(&self.agent, &self.late_rewards);
+        let mut record = self.recorder.finish(snapshot, self.steps);
         if let Some(side_run) = self.side_run {
             record.weight.value *= side_run.stands_for;
             record.weight.is_of_plain_run = false;
@@ -108,10 +132,15 @@ impl<'a, State: PolicyState> Run<'a, State> {
         self.agent.view().history.periods >= self.last_period
     }
 
-    /// No pull is issued beyond the next stop until the run has been measured there.
+    /// No pull is issued beyond the next event until the run has stopped there.
     #[inline(always)]
     pub fn periods_to_stop(&self) -> u64 {
-        self.recorder.next_stop() - self.agent.view().history.periods
+        self.next_event - self.agent.view().history.periods
+    }
+
+    #[inline(always)]
+    pub fn has_late_rewards(&self) -> bool {
+        self.late_rewards.is_some()
     }
 
     /// Asks the policy for a decision, and plays it.
@@ -142,7 +171,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
         if let Plan::Pull(arm) = plan
             && self.trace.is_none()
         {
-            let ticket = self.agent.issue_stretch(Stretch { arm, pulls: 1 });
+            let ticket = self.agent.issue_stretch(Stretch::one(arm));
             self.answer(ticket);
             self.end_step();
         } else {
@@ -153,7 +182,10 @@ impl<'a, State: PolicyState> Run<'a, State> {
     #[inline(never)]
     fn follow(&mut self, plan: Plan, reason: Reason) {
         self.agent.adopt(plan);
-        while let Some(ticket) = self.agent.issue(self.periods_to_stop()) {
+        // Where the stops count money, any pull may reach one.
+        let counts_money = self.prepared.job.timeline.tick().is_some();
+        let longest = if counts_money { 1 } else { u64::MAX };
+        while let Some(ticket) = self.agent.issue(self.periods_to_stop().min(longest)) {
             if self.trace.is_some() {
                 self.answer_and_trace(ticket, reason);
             } else {
@@ -163,30 +195,62 @@ impl<'a, State: PolicyState> Run<'a, State> {
         }
     }
 
-    /// Settles a ticket, and shows the agent its rewards at once.
+    /// Settles a ticket, and draws its rewards.
     #[inline(always)]
     pub fn answer(&mut self, ticket: Ticket) -> Summary {
-        let Ticket { arm, pulls, .. } = ticket;
-        self.settle(ticket);
-        if pulls > 1 {
-            return self.show_rewards(arm, pulls);
+        if !self.is_simple || ticket.pulls > 1 {
+            return self.answer_any(ticket);
         }
+        let arm = ticket.arm;
+        self.agent.pay_fixed_cost(ticket);
         let reward = Summary::of_one(self.sources[arm].draw_one());
         self.agent.observe(arm, reward);
         reward
     }
 
-    #[inline(always)]
-    fn settle(&mut self, ticket: Ticket) {
-        let bill = ticket.held();
-        self.agent.settle(ticket, bill);
+    #[inline(never)]
+    fn answer_any(&mut self, ticket: Ticket) -> Summary {
+        let Ticket { arm, pulls, .. } = ticket;
+        let rewards;
+        if let Some(Some(biller)) = self.billers.values_mut().get_mut(arm.rank()) {
+            let (bill, reward) = biller.draw(&mut self.sources[arm]);
+            self.agent.settle(ticket, bill.into());
+            rewards = Summary::of_one(reward);
+        } else {
+            self.agent.pay_fixed_cost(ticket);
+            rewards = match pulls {
+                1 => Summary::of_one(self.sources[arm].draw_one()),
+                _ => self.sources[arm].draw_many(pulls),
+            };
+        }
+        self.send(arm, rewards);
+
+        // Where the stops count money, it takes the bill to tell that one has been reached.
+        let view = self.agent.view();
+        if self
+            .recorder
+            .next_stop()
+            .is_some_and(|stop| stop.is_reached(view))
+        {
+            self.next_event = view.history.periods;
+        }
+        rewards
     }
 
-    /// Draws the rewards of pulls that have been paid for, and shows them to the agent.
+    /// Shows the agent rewards that have just been drawn, or keeps them until they are due.
+    #[inline(always)]
+    fn send(&mut self, arm: ArmId, rewards: Summary) {
+        match &mut self.late_rewards {
+            Some(late_rewards) => late_rewards.add(arm, rewards),
+            None => self.agent.observe(arm, rewards),
+        }
+    }
+
+    /// Draws the rewards of pulls that have been paid for.
     #[inline(never)]
-    pub fn show_rewards(&mut self, arm: ArmId, pulls: u64) -> Summary {
+    pub fn draw_rewards(&mut self, arm: ArmId, pulls: u64) -> Summary {
         let rewards = self.sources[arm].draw_many(pulls);
-        self.agent.observe(arm, rewards);
+        self.send(arm, rewards);
         rewards
     }
 
@@ -194,10 +258,11 @@ impl<'a, State: PolicyState> Run<'a, State> {
     #[inline(always)]
     pub fn pay_for(&mut self, arm: ArmId, pulls: u64) {
         let ticket = self.agent.issue_stretch(Stretch { arm, pulls });
-        self.settle(ticket);
+        self.agent.pay_fixed_cost(ticket);
     }
 
-    /// Plays a walk that a fence has promised. Its rewards decide how long it is.
+    /// Plays a walk that a fence has promised. Its rewards decide how long it is, so they must not
+    /// be late.
     #[inline(always)]
     pub fn walk(&mut self, arm: ArmId, walk: Walk) -> Summary {
         let rewards = self.sources[arm].walk(walk);
@@ -243,23 +308,66 @@ impl<'a, State: PolicyState> Run<'a, State> {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn stop(&mut self) {
-        let view = self.agent.view();
-        self.recorder.measure(view, self.agent.ledger());
+        if let Some(late_rewards) = &mut self.late_rewards {
+            let period = self.agent.view().history.periods;
+            late_rewards.end_period(period, |arm, rewards| self.agent.observe(arm, rewards));
+        }
+        while let Some(stop) = self.recorder.next_stop()
+            && stop.is_reached(self.agent.view())
+        {
+            self.measure(stop);
+        }
+        self.find_next_event();
+    }
+
+    #[inline(always)]
+    fn find_next_event(&mut self) {
+        let Some(stop) = self.recorder.next_stop() else {
+            self.next_event = self.agent.view().history.periods;
+            self.last_period = self.next_event;
+            return;
+        };
+        self.next_event = stop.period;
+        if let Some(late_rewards) = &self.late_rewards {
+            self.next_event = self.next_event.min(late_rewards.next_event());
+        }
+    }
+
+    #[cold]
+    fn measure(&mut self, stop: Due) {
+        let snapshot = snapshot(&self.agent, &self.late_rewards);
+        self.recorder.measure(stop, snapshot);
         if let Some(progress) = &mut self.progress {
-            progress.reach(view.history.periods, view.problem.horizon);
+            progress.reach(stop.position, self.prepared.job.timeline.end());
         }
         let Some(side_run) = &mut self.side_run else {
             return;
         };
-        if !side_run.goes_on(view.history, self.steps) {
-            self.last_period = view.history.periods;
+        if !side_run.goes_on(stop.position, snapshot.drawn, self.steps) {
+            self.last_period = snapshot.view.history.periods;
         }
-        if view.history.periods == side_run.last_unlucky_period {
+        if stop.position == side_run.last_unlucky_stop {
             for (arm, _) in side_run.luck.arms() {
-                self.sources[arm].switch_to(&self.prepared.truths[arm]);
+                self.sources[arm].switch_to(&self.prepared.truths[arm], false);
             }
         }
+    }
+}
+
+/// This takes the fields one by one, so that the recorder can be borrowed at the same time.
+fn snapshot<'a, State: PolicyState>(
+    agent: &'a Agent<State>,
+    late_rewards: &'a Option<Box<LateRewards>>,
+) -> Snapshot<'a> {
+    let view = agent.view();
+    Snapshot {
+        view,
+        ledger: agent.ledger(),
+        drawn: match late_rewards {
+            Some(late_rewards) => &late_rewards.drawn,
+            None => &view.history.rewards,
+        },
     }
 }

@@ -18,6 +18,11 @@ pub fn reward_stream(seed: u64, run: u64, arm: DeclaredId) -> Stream {
     stream(seed, run, 1 + arm.0 as u64)
 }
 
+/// An arm's bills have a stream apart from its rewards'.
+pub fn bill_stream(seed: u64, run: u64, arm: DeclaredId) -> Stream {
+    stream(seed, run, (1 << 32) + arm.0 as u64)
+}
+
 /// Side runs are numbered from here, far past any plain run.
 pub const FIRST_SIDE_RUN: u64 = 1 << 40;
 

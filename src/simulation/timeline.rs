@@ -6,8 +6,6 @@
 //! A stop's *position* counts periods. Until the money is gone, runs differ in length, so there it
 //! counts the money spent, in *ticks*.
 
-#![allow(dead_code)]
-
 use std::collections::BTreeSet;
 
 use crate::model::{ArmId, Fraction, Instance, to_float};
@@ -84,6 +82,13 @@ impl Timeline {
 
     pub(super) fn stops(&self) -> &[Stop] {
         &self.stops
+    }
+
+    pub(super) fn has_on_grid(&self, position: u64) -> bool {
+        let found = self
+            .stops
+            .binary_search_by_key(&position, |stop| stop.position);
+        found.is_ok_and(|index| self.stops[index].is_on_grid)
     }
 
     /// The positions at which curves have a point.

@@ -98,7 +98,7 @@ impl Trace {
     ) {
         let basis = Basis::Single(arm);
         let none = Summary::default();
-        if source.drawn_singly(rewards.count) < rewards.count {
+        if rewards.count == 1 || source.drawn_singly(rewards.count) < rewards.count {
             return self.add_span(view, reason, basis, [rewards, none]);
         }
         let end = view.history.periods;

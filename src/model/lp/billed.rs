@@ -57,7 +57,7 @@ impl BilledLp {
     /// Solves the LP of `arms`, which must start with the cheapest. None of their scores may be NaN
     /// or +∞. A higher score or a higher rebate never makes an arm less wanted, so upper bounds may
     /// stand in for either.
-    #[inline]
+    #[inline(never)]
     pub fn solve(&mut self, scores: &PerArm<f64>, arms: ArmRange, guess: Basis) -> LpOptimum {
         let Some(rate) = self.rate else {
             self.take_ratios(scores, arms);

@@ -7,10 +7,9 @@ use rand::RngExt;
 use crate::model::lp::{Lp, LpOptimum, ROUNDING, StableRegion};
 use crate::model::{ArmId, Basis, Family, Interval, PerArm, Stream, Summary};
 use crate::policy::parts::{
-    BasisChooser, Candidate, FenceSearch, KeptTie, KlScore, Score, ScoreTable, fence_of_scores,
-    pick_infinite,
+    BasisChooser, Candidate, FenceSearch, KeptTie, KlScore, Score, ScoreTable, explore_infinite,
+    fence_of_scores,
 };
-use crate::policy::play_mode::explore;
 use crate::policy::{
     Decision, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Repetition,
     Requirements, View,
@@ -33,7 +32,7 @@ impl PolicySpec for BlockUcb {
                 means: problem.per_arm(0.0),
                 tie: None,
             },
-            chooser: BasisChooser::new(),
+            chooser: BasisChooser::new(problem),
             search: FenceSearch::new(),
             tied_winners: Vec::new(),
             last_winner: ArmId::CHEAPEST,
@@ -82,7 +81,7 @@ impl RaisedValues {
 
     /// Takes the sample means, and hides any arms that the basis ties with.
     fn reset_means(&mut self, view: &View) {
-        self.means.copy_from(&view.history.means);
+        self.means.copy_from(&view.history.rewards.means);
         if let Some(tie) = &self.tie {
             tie.hide_rivals(&mut self.means);
         }
@@ -101,7 +100,7 @@ impl RaisedValues {
         let [cheap_means, dear_means] = candidate.fence.means;
         let raised = self
             .table
-            .bound_over(view, candidate, level, &mut self.scores)?;
+            .bound_over(view.rewards(), candidate, level, &mut self.scores)?;
 
         self.reset_means(view);
         if let Some(tie) = &self.tie {
@@ -167,7 +166,7 @@ impl BlockUcbState {
             {
                 continue;
             }
-            if let Some(score) = values.table.exact_score(view, arm, level) {
+            if let Some(score) = values.table.exact_score(view.rewards(), arm, level) {
                 values.scores[arm] = score;
             }
             let value = values.value(lp, &unraised, arm);
@@ -196,18 +195,16 @@ impl PolicyState for BlockUcbState {
             means,
             ..
         } = &mut self.values;
-        let has_infinite = table.fill(view, level, self.chooser.last(), scores);
-        if has_infinite && let Some(arm) = pick_infinite(scores, stream) {
-            return Ok(explore(arm, view));
+        let has_infinite = table.fill(view.rewards(), level, self.chooser.last(), scores);
+        if has_infinite && let Some(decision) = explore_infinite(view, scores, stream) {
+            return Ok(decision);
         }
-        means.copy_from(&view.history.means);
+        means.copy_from(&view.history.rewards.means);
 
         let winner = self.find_winner(view, level, stream);
         self.last_winner = winner;
         self.values.means[winner] = self.values.scores[winner];
-        let basis = self
-            .chooser
-            .choose(&view.problem.lp, &self.values.means, stream);
+        let basis = self.chooser.choose(view, &self.values.means, stream);
         Ok(PlayMode::Block.play(basis, view, stream))
     }
 
@@ -235,13 +232,18 @@ impl PolicyState for BlockUcbState {
                 scores,
                 &mut self.search,
             )?;
-            return Some(fence.pinned(basis.arms().map(|arm| Some(history.means[arm]))));
+            return Some(fence.pinned(basis.arms().map(|arm| Some(history.rewards.means[arm]))));
         }
 
         self.values.tie = tie;
         self.values.reset_means(view);
-        let radii =
-            StableRegion::of(&problem.lp, &self.values.means, basis, &history.seen)?.radii();
+        let radii = StableRegion::of(
+            &problem.lp,
+            &self.values.means,
+            basis,
+            &history.rewards.seen,
+        )?
+        .radii();
         let (lead, raised) =
             self.values
                 .lead(view, &Candidate::present(view, repetition), level)?;
@@ -255,7 +257,7 @@ impl PolicyState for BlockUcbState {
         };
         let scale = (lead / room).min(1.0);
         let radii = radii.map(|radius| scale * radius);
-        let bonus = raised[0].low - history.means[basis.cheap()];
+        let bonus = raised[0].low - history.rewards.means[basis.cheap()];
         let fence = self
             .search
             .find(view, repetition, radii, bonus, |candidate| {
@@ -268,5 +270,5 @@ impl PolicyState for BlockUcbState {
 /// Whether the arm's score is its mean, as it is constant or has given only the top of its range.
 fn has_no_bonus(view: &View, arm: ArmId) -> bool {
     let family = view.problem.families[arm];
-    family == Family::Constant || view.history.means[arm] == family.support().high
+    family == Family::Constant || view.history.rewards.means[arm] == family.support().high
 }

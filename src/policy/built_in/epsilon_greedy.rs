@@ -1,8 +1,8 @@
 //! `epsilon_greedy` explores an arm drawn uniformly with chance ε, and otherwise spends on the LP
-//! of the sample means. It opens with a sampling block.
+//! of the sample means. It opens with one pull of each arm.
 
 use crate::model::{ArmId, Stream, Summary};
-use crate::policy::parts::{RareEvent, SampleMeanLp};
+use crate::policy::parts::{RareEvent, SampleMeanLp, opening};
 use crate::policy::play_mode::explore;
 use crate::policy::{
     Decision, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Requirements, View,
@@ -38,17 +38,20 @@ pub struct EpsilonGreedyState {
 impl PolicyState for EpsilonGreedyState {
     #[inline(always)]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
-        if !view.history.has_seen_every_arm() {
+        if let Some(opening) = opening(view) {
             self.greedy_decisions_left = self.exploration.wait(stream);
-            return Ok(Decision::SAMPLING_BLOCK);
+            return Ok(opening);
         }
         if self.greedy_decisions_left > 0 {
             self.greedy_decisions_left -= 1;
-            let basis = self.lp.choose(view, stream);
-            return Ok(PlayMode::Spend.play(basis, view, stream));
+            return Ok(self.lp.spend(view, stream));
         }
         self.greedy_decisions_left = self.exploration.wait(stream);
-        Ok(explore(view.problem.arms().pick(stream), view))
+        let arms = view.usable_real_arms();
+        if arms.is_empty() {
+            return Ok(self.lp.spend(view, stream));
+        }
+        Ok(explore(arms.pick(stream), view))
     }
 
     #[inline(always)]

@@ -1,13 +1,12 @@
-//! `index` plays one sampling block, and then spends on the LP of the user's own formula.
+//! `index` opens with one pull of each arm, and then spends on the LP of the user's own formula.
 //!
 //! It gives no fence, because a formula need not rise with the mean or fall with the pulls.
 
 use std::sync::Arc;
 
 use crate::formula::{Formula, Variable, Workspace};
-use crate::model::{Family, PerArm, Stream};
-use crate::policy::parts::{BasisChooser, pick_infinite};
-use crate::policy::play_mode::explore;
+use crate::model::{ArmId, Family, PerArm, Stream};
+use crate::policy::parts::{BasisChooser, explore_infinite, opening, score_unseen_arms};
 use crate::policy::{
     Decision, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Requirements, View,
 };
@@ -32,7 +31,8 @@ impl PolicySpec for Index {
             formula: Arc::clone(&self.0),
             workspace: Workspace::default(),
             scores: problem.per_arm(0.0),
-            chooser: BasisChooser::new(),
+            mean_bills: problem.caps.clone(),
+            chooser: BasisChooser::new(problem),
         }
     }
 
@@ -45,6 +45,7 @@ pub struct IndexState {
     formula: Arc<Formula>,
     workspace: Workspace,
     scores: PerArm<f64>,
+    mean_bills: PerArm<f64>,
     chooser: BasisChooser,
 }
 
@@ -58,22 +59,29 @@ impl IndexState {
         } = *view;
         let shared_value = |variable| match variable {
             Variable::Periods => history.periods as f64,
-            Variable::Horizon => problem.horizon as f64,
-            Variable::Arms => problem.arms().len() as f64,
+            Variable::Horizon => problem
+                .horizon
+                .map_or(f64::INFINITY, |horizon| horizon as f64),
+            Variable::Arms => problem.prices.real_arms().len() as f64,
             Variable::Budget => problem.budget,
             Variable::Balance => problem.money(balance),
             _ => unreachable!("an index has no other variable that all arms share"),
         };
         let values_by_arm = |variable| match variable {
-            Variable::Mean => history.means.values(),
-            Variable::Variance => history.variances.values(),
-            Variable::Pulls => history.seen.values(),
-            Variable::Cost => problem.costs.values(),
+            Variable::Mean => history.rewards.means.values(),
+            Variable::Variance => history.rewards.variances.values(),
+            Variable::Pulls => history.rewards.seen.values(),
+            Variable::Cost => self.mean_bills.values(),
             _ => unreachable!("no other variable differs between arms"),
         };
         let scores = self.scores.values_mut();
         self.formula
             .evaluate(&mut self.workspace, shared_value, values_by_arm, scores);
+        // A formula has nothing to go on for these arms.
+        score_unseen_arms(view, &mut self.scores);
+        if let Some(idle) = problem.prices.idle() {
+            self.scores[idle] = 0.0;
+        }
     }
 
     /// Whether the LP can take every score as it is. There is no early exit, so that the compiler
@@ -91,8 +99,8 @@ impl IndexState {
 impl PolicyState for IndexState {
     #[inline]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
-        if !view.history.has_seen_every_arm() {
-            return Ok(Decision::SAMPLING_BLOCK);
+        if let Some(opening) = opening(view) {
+            return Ok(opening);
         }
         self.work_out_scores(view);
         if !self.has_only_ordinary_scores() {
@@ -101,14 +109,19 @@ impl PolicyState for IndexState {
                     return Err(PolicyError::Score { arm, value });
                 }
             }
-            if let Some(arm) = pick_infinite(&self.scores, stream) {
-                return Ok(explore(arm, view));
+            if let Some(decision) = explore_infinite(view, &self.scores, stream) {
+                return Ok(decision);
             }
             for score in self.scores.values_mut() {
                 *score = score.clamp(-LARGEST_SCORE, LARGEST_SCORE);
             }
         }
-        let basis = self.chooser.choose(&view.problem.lp, &self.scores, stream);
+        let basis = self.chooser.choose(view, &self.scores, stream);
         Ok(PlayMode::Spend.play(basis, view, stream))
+    }
+
+    #[inline]
+    fn billed(&mut self, view: &View, arm: ArmId) {
+        self.mean_bills[arm] = view.mean_bill(arm);
     }
 }

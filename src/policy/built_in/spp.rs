@@ -43,6 +43,15 @@ pub struct SppState {
 
 impl SppState {
     fn periods_before_round(&self, view: &View) -> u64 {
+        let is_under_way = self.rest_of_round.len() < view.problem.arms().len();
+        // While rewards are late, one round follows another.
+        if is_under_way || !view.history.has_seen_every_arm() {
+            return 0;
+        }
+        self.periods_before_term(view)
+    }
+
+    fn periods_before_term(&self, view: &View) -> u64 {
         self.schedule
             .term()
             .saturating_sub(view.history.periods + 1)
@@ -60,7 +69,9 @@ impl PolicyState for SppState {
         let arm = self.rest_of_round.next().expect("a round has an arm left");
         if self.rest_of_round.is_empty() {
             self.rest_of_round = view.problem.arms();
-            self.schedule.advance()?;
+            if self.periods_before_term(view) == 0 {
+                self.schedule.advance()?;
+            }
         }
         Ok(Decision {
             plan: Plan::Pull(arm),

@@ -1,8 +1,9 @@
 //! `ucb1` spends on the LP of Auer, Cesa-Bianchi and Fischer's score, mean + √(c·ln t / count).
 
 use crate::model::ArmId;
-use crate::policy::parts::{Ceiling, Optimist, Score, log_of};
-use crate::policy::{PolicySpec, Problem, Requirements, View};
+use crate::policy::log_of::log_of;
+use crate::policy::parts::{Ceiling, Optimist, Score};
+use crate::policy::{Evidence, PolicySpec, Problem, Requirements};
 
 #[derive(Clone, Copy)]
 pub struct Ucb1 {
@@ -41,13 +42,18 @@ impl Score for Ucb1 {
     }
 
     #[inline(always)]
-    fn score(&self, _: &View, _: ArmId, mean: f64, count: f64, clock: f64) -> f64 {
+    fn score(&self, _: Evidence, _: ArmId, mean: f64, count: f64, clock: f64) -> f64 {
         self.line(mean, count).at(clock)
     }
 
     #[inline(always)]
-    fn score_and_ceiling(&self, view: &View, arm: ArmId, clock: f64) -> (f64, Option<Ceiling>) {
-        let line = self.line(view.history.means[arm], view.history.seen[arm]);
+    fn score_and_ceiling(
+        &self,
+        evidence: Evidence,
+        arm: ArmId,
+        clock: f64,
+    ) -> (f64, Option<Ceiling>) {
+        let line = self.line(evidence.samples.means[arm], evidence.samples.seen[arm]);
         (line.at(clock), Some(line))
     }
 }

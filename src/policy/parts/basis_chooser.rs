@@ -7,14 +7,24 @@
 use rand::RngExt;
 
 use super::KeptTie;
-use crate::model::lp::{Lp, LpOptimum};
-use crate::model::{ArmId, Bases, Basis, PerArm, Stream};
-use crate::policy::View;
+use crate::model::lp::{BilledLp, Lp, LpOptimum};
+use crate::model::{ArmId, Bases, Basis, PerArm, Regime, Stream};
+use crate::policy::pacing::seems_to_save;
+use crate::policy::{Problem, View};
 
 const LONGEST_DRAWN_TIE: u32 = 256;
 
+/// An arm's exact scores. Each is `None` if the chooser has that one already.
+#[derive(Clone, Copy, Default)]
+pub struct ExactScores {
+    pub reward: Option<f64>,
+    pub rebate: Option<f64>,
+}
+
 pub struct BasisChooser {
-    /// The last basis chosen, which is the best guess at the next.
+    /// Outside the steady regime, this takes the place of the problem's own LP.
+    billed_lp: Option<Box<BilledLp>>,
+    /// The last basis that the LP gave, which is the best guess at the next.
     last: Basis,
     /// The bases that tied in the last solve that had a tie.
     ties: Bases,
@@ -32,8 +42,9 @@ enum TieBreak {
 }
 
 impl BasisChooser {
-    pub fn new() -> Self {
+    pub fn new(problem: &Problem) -> Self {
         Self {
+            billed_lp: (!problem.is_steady()).then(|| Box::new(BilledLp::new(&problem.prices))),
             last: Basis::CHEAPEST,
             ties: Bases::default(),
             tied_arms: Vec::new(),
@@ -46,45 +57,62 @@ impl BasisChooser {
         self.last
     }
 
-    /// No score may be NaN or +∞.
+    /// The score of each arm's rebate, which [`Self::choose_lazily`] goes by. The steady regime
+    /// has none.
     #[inline(always)]
-    pub fn choose(&mut self, lp: &Lp, scores: &PerArm<f64>, stream: &mut Stream) -> Basis {
-        self.choose_with_optimum(lp, scores, stream);
-        self.last
+    pub fn rebates(&mut self) -> Option<&mut PerArm<f64>> {
+        Some(&mut self.billed_lp.as_mut()?.rebates)
+    }
+
+    /// Chooses on these scores and the mean bills. No usable arm's score may be NaN or +∞.
+    #[inline(always)]
+    pub fn choose(&mut self, view: &View, scores: &PerArm<f64>, stream: &mut Stream) -> Basis {
+        if let Some(rebates) = self.rebates() {
+            rebates.copy_from(&view.history.rebates.means);
+        }
+        self.choose_with_optimum(view, scores, stream);
+        self.with_partner(view, scores)
     }
 
     /// Chooses a basis, which [`Self::last`] then gives, and returns the LP's optimum.
     #[inline(always)]
     pub fn choose_with_optimum(
         &mut self,
-        lp: &Lp,
+        view: &View,
         scores: &PerArm<f64>,
         stream: &mut Stream,
     ) -> LpOptimum {
-        let optimum = self.solve(lp, scores, stream);
+        let optimum = self.solve(view, scores, stream);
         self.remember_tie(&optimum, scores, stream);
         optimum
     }
 
     /// Chooses as if every score were exact, where some are only upper bounds.
     ///
-    /// `exact_score` is asked about each arm that is in the optimum or ties with it, and then the
-    /// LP is solved again. It gives `None` if the arm's score is exact already. An arm that the LP
-    /// does not want even at its bound is never asked about, and that is the saving.
+    /// `exact_scores` is asked about each arm that is in the optimum or ties with it, and then the
+    /// LP is solved again. An arm that the LP does not want even at its bounds is never asked
+    /// about, and that is the saving.
     #[inline(always)]
     pub fn choose_lazily(
         &mut self,
-        lp: &Lp,
+        view: &View,
         scores: &mut PerArm<f64>,
         stream: &mut Stream,
-        mut exact_score: impl FnMut(ArmId, &mut Stream) -> Option<f64>,
+        mut exact_scores: impl FnMut(ArmId, &mut Stream) -> ExactScores,
     ) -> Basis {
         loop {
-            let optimum = self.solve(lp, scores, stream);
+            let optimum = self.solve(view, scores, stream);
             let mut were_all_exact = true;
             let mut make_exact = |arm| {
-                if let Some(score) = exact_score(arm, stream) {
+                let ExactScores { reward, rebate } = exact_scores(arm, stream);
+                if let Some(score) = reward {
                     scores[arm] = score;
+                    were_all_exact = false;
+                }
+                if let Some(score) = rebate
+                    && let Some(lp) = &mut self.billed_lp
+                {
+                    lp.rebates[arm] = score;
                     were_all_exact = false;
                 }
             };
@@ -97,8 +125,36 @@ impl BasisChooser {
             }
             if were_all_exact {
                 self.remember_tie(&optimum, scores, stream);
-                return self.last;
+                break;
             }
+        }
+        loop {
+            let basis = self.with_partner(view, scores);
+            if basis == self.last {
+                return basis;
+            }
+            match exact_scores(basis.cheap(), stream).reward {
+                Some(score) => scores[basis.cheap()] = score,
+                None => return basis,
+            }
+        }
+    }
+
+    /// The last basis, unless its cheap arm saves only at its optimistic bill. That arm must still
+    /// be explored, or it would never be known to save. So it becomes the dear arm of a pair.
+    #[inline(always)]
+    fn with_partner(&self, view: &View, scores: &PerArm<f64>) -> Basis {
+        let arm = self.last.cheap();
+        let prices = &view.problem.prices;
+        let may_fail_to_save = view.problem.regime == Regime::Paced
+            && prices.is_billed(arm)
+            && prices.surplus(arm) < 0;
+        if !may_fail_to_save || seems_to_save(arm, view) {
+            return self.last;
+        }
+        Basis::Pair {
+            cheap: best_partner(view, scores, arm),
+            dear: arm,
         }
     }
 
@@ -125,11 +181,17 @@ impl BasisChooser {
     }
 
     #[inline(always)]
-    fn solve(&mut self, lp: &Lp, scores: &PerArm<f64>, stream: &mut Stream) -> LpOptimum {
-        let optimum = lp.solve(scores, self.last);
+    fn solve(&mut self, view: &View, scores: &PerArm<f64>, stream: &mut Stream) -> LpOptimum {
+        let optimum = match &mut self.billed_lp {
+            None => view.problem.lp.solve(scores, self.last),
+            Some(lp) => lp.solve(scores, view.usable_arms(), self.last),
+        };
         self.last = optimum.basis;
         if !optimum.is_unique {
-            lp.ties(scores, &optimum, &mut self.ties);
+            match &self.billed_lp {
+                None => view.problem.lp.ties(scores, &optimum, &mut self.ties),
+                Some(lp) => lp.ties(&optimum, &mut self.ties),
+            }
             self.last = match self.tie_break {
                 TieBreak::Drawn { .. } => self.ties.pick(stream),
                 TieBreak::Fixed { position } => self.ties.at(position),
@@ -159,4 +221,21 @@ impl BasisChooser {
         self.tied_arms
             .extend(arms.iter().map(|&arm| (arm, scores[arm])));
     }
+}
+
+/// The saver whose mix with `dear` is worth most, on the scores and the mean bills. That is the one
+/// that gives up the least score for each unit that it costs less.
+#[inline(never)]
+fn best_partner(view: &View, scores: &PerArm<f64>, dear: ArmId) -> ArmId {
+    let dear_bill = view.mean_bill_in_units(dear);
+    let mut least_loss = f64::INFINITY;
+    let mut partner = ArmId::CHEAPEST;
+    for arm in view.usable_arms().filter(|&arm| seems_to_save(arm, view)) {
+        let loss = (scores[dear] - scores[arm]) / (dear_bill - view.mean_bill_in_units(arm));
+        if loss < least_loss {
+            least_loss = loss;
+            partner = arm;
+        }
+    }
+    partner
 }

@@ -68,7 +68,8 @@ impl FenceSearch {
         mut is_valid: impl FnMut(&Candidate) -> bool,
     ) -> Option<Fence> {
         // This is how much reward the cheap arm may gain or lose in all, before its mean is out.
-        let room = radii[0].min(LARGEST_RADIUS) * view.history.seen[repetition.basis.cheap()];
+        let room =
+            radii[0].min(LARGEST_RADIUS) * view.history.rewards.seen[repetition.basis.cheap()];
         // A bonus shrinks with the root of the count, which alone rules out a larger factor.
         let largest_factor = 1.0 / bonus.max(0.0);
         let guess = self.length_factor.min(largest_factor) * room;

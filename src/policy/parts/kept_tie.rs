@@ -21,7 +21,7 @@ impl KeptTie {
     /// mean will drift with time, and such a tie cannot be fenced.
     #[cold]
     pub(super) fn new(view: &View, basis: Basis, tied_arms: &[(ArmId, f64)]) -> Option<Self> {
-        let means = &view.history.means;
+        let means = &view.history.rewards.means;
         let is_flat_pair = basis.is_pair() && means[basis.cheap()] == means[basis.dearest()];
         let leader = if is_flat_pair {
             Basis::Single(basis.cheap())

@@ -1,16 +1,20 @@
-//! The policy that plays any [`Score`]: one sampling block, and then spending on the LP of the
-//! scores. `ucb1` and `kl_ucb` are this policy with two different scores.
+//! The policy that plays any [`Score`]: the opening round, and then spending on the LP of the
+//! scores. `ucb1`, `kl_ucb` and `omega_ucb` are this policy with three different scores.
 
-use super::{BasisChooser, Candidate, FenceSearch, KeptTie, Score, ScoreTable, pick_infinite};
+use super::{
+    BasisChooser, Candidate, ExactScores, FenceSearch, KeptTie, Score, ScoreTable,
+    explore_infinite, opening,
+};
 use crate::model::lp::StableRegion;
 use crate::model::{ArmId, PerArm, Stream, Summary};
-use crate::policy::play_mode::explore;
 use crate::policy::{
     Decision, Fence, PlayMode, PolicyError, PolicyState, Problem, Repetition, View,
 };
 
 pub struct Optimist<S> {
     table: ScoreTable<S>,
+    /// The steady regime has no rebates to score.
+    rebate_table: Option<Box<ScoreTable<S>>>,
     scores: PerArm<f64>,
     chooser: BasisChooser,
     search: FenceSearch,
@@ -20,8 +24,9 @@ impl<S: Score> Optimist<S> {
     pub fn new(score: S, problem: &Problem) -> Self {
         Self {
             table: ScoreTable::new(score, problem),
+            rebate_table: (!problem.is_steady()).then(|| Box::new(ScoreTable::new(score, problem))),
             scores: problem.per_arm(0.0),
-            chooser: BasisChooser::new(),
+            chooser: BasisChooser::new(problem),
             search: FenceSearch::new(),
         }
     }
@@ -30,26 +35,45 @@ impl<S: Score> Optimist<S> {
 impl<S: Score> PolicyState for Optimist<S> {
     #[inline(always)]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
-        if !view.history.has_seen_every_arm() {
-            return Ok(Decision::SAMPLING_BLOCK);
+        if let Some(opening) = opening(view) {
+            return Ok(opening);
         }
         let clock = S::clock(view.history.periods);
+        let likely = self.chooser.last();
         let has_infinite = self
             .table
-            .fill(view, clock, self.chooser.last(), &mut self.scores);
-        if has_infinite && let Some(arm) = pick_infinite(&self.scores, stream) {
-            return Ok(explore(arm, view));
+            .fill(view.rewards(), clock, likely, &mut self.scores);
+        if has_infinite && let Some(decision) = explore_infinite(view, &self.scores, stream) {
+            return Ok(decision);
         }
-        let exact_score = |arm, _: &mut Stream| self.table.exact_score(view, arm, clock);
-        let basis =
-            self.chooser
-                .choose_lazily(&view.problem.lp, &mut self.scores, stream, exact_score);
+        if let Some(table) = &mut self.rebate_table
+            && let Some(rebates) = self.chooser.rebates()
+        {
+            table.fill(view.rebates(), clock, likely, rebates);
+        }
+        let exact_scores = |arm, _: &mut Stream| ExactScores {
+            reward: self.table.exact_score(view.rewards(), arm, clock),
+            rebate: match &mut self.rebate_table {
+                Some(table) => table.exact_score(view.rebates(), arm, clock),
+                None => None,
+            },
+        };
+        let basis = self
+            .chooser
+            .choose_lazily(view, &mut self.scores, stream, exact_scores);
         Ok(PlayMode::Spend.play(basis, view, stream))
     }
 
     #[inline(always)]
     fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
         self.table.observed(arm);
+    }
+
+    #[inline(always)]
+    fn billed(&mut self, _: &View, arm: ArmId) {
+        if let Some(table) = &mut self.rebate_table {
+            table.observed(arm);
+        }
     }
 
     #[inline]
@@ -89,7 +113,7 @@ pub fn fence_of_scores<S: Score>(
     let basis = tie.map_or(repetition.basis, |tie| tie.leader);
     let clock = S::clock(history.periods);
     let bound_over = |candidate: &Candidate, scores: &mut PerArm<f64>| {
-        let ranges = table.bound_over(view, candidate, clock, scores)?;
+        let ranges = table.bound_over(view.rewards(), candidate, clock, scores)?;
         if let Some(tie) = tie {
             tie.hide_rivals(scores);
         }
@@ -100,8 +124,8 @@ pub fn fence_of_scores<S: Score>(
     let [cheap, dear] = bound_over(&Candidate::present(view, repetition), scores)?;
     scores[basis.cheap()] = cheap.low;
     scores[basis.dearest()] = dear.low;
-    let region = StableRegion::of(&problem.lp, scores, basis, &history.seen)?;
-    let bonus = cheap.low - history.means[basis.cheap()];
+    let region = StableRegion::of(&problem.lp, scores, basis, &history.rewards.seen)?;
+    let bonus = cheap.low - history.rewards.means[basis.cheap()];
 
     let fence = search.find(view, repetition, region.radii(), bonus, |candidate| {
         let ranges = bound_over(candidate, scores);

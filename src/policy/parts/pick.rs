@@ -3,13 +3,18 @@
 use rand::RngExt;
 
 use crate::model::{ArmId, PerArm, Stream};
+use crate::policy::play_mode::explore;
+use crate::policy::{Decision, View};
 
-/// Draws one of the arms whose score is +∞, if there is any.
-pub fn pick_infinite(scores: &PerArm<f64>, stream: &mut Stream) -> Option<ArmId> {
-    pick_uniformly(
-        scores.arms().filter(|&arm| scores[arm] == f64::INFINITY),
-        stream,
-    )
+/// Explores one of the usable arms whose score is +∞, if there is any.
+pub fn explore_infinite(
+    view: &View,
+    scores: &PerArm<f64>,
+    stream: &mut Stream,
+) -> Option<Decision> {
+    let usable = view.usable_arms();
+    let arm = pick_uniformly(usable.filter(|&arm| scores[arm] == f64::INFINITY), stream)?;
+    Some(explore(arm, view))
 }
 
 /// Draws one of `arms`. If there is none, the stream is left as it was.

@@ -3,10 +3,10 @@
 //! It keeps the region of means in which its last answer stays right, and solves again only when
 //! a mean has left that region. The same region is its fence.
 
-use super::{BasisChooser, KeptTie};
+use super::{BasisChooser, KeptTie, explore_infinite, score_unseen_arms};
 use crate::model::lp::StableRegion;
 use crate::model::{ArmId, ArmSet, Basis, Stream};
-use crate::policy::{Fence, PlayMode, Problem, Repetition, View};
+use crate::policy::{Decision, Fence, PlayMode, Problem, Repetition, View};
 
 /// A fence for this many repeats is worth a fresh region, centred on the present means.
 const LONG_FENCE: u64 = 32;
@@ -21,7 +21,7 @@ pub struct SampleMeanLp {
 impl SampleMeanLp {
     pub fn new(problem: &Problem) -> Self {
         Self {
-            chooser: BasisChooser::new(),
+            chooser: BasisChooser::new(problem),
             region: StableRegion::EMPTY,
             moved: ArmSet::new(problem.arms().len()),
         }
@@ -41,10 +41,37 @@ impl SampleMeanLp {
         self.region = StableRegion::EMPTY;
     }
 
+    /// Spends on the LP, in any regime and even before every arm has been seen.
+    #[inline(always)]
+    pub fn spend(&mut self, view: &View, stream: &mut Stream) -> Decision {
+        if !view.history.has_seen_every_arm() {
+            return self.spend_in_hope(view, stream);
+        }
+        let basis = if view.problem.is_steady() {
+            self.choose(view, stream)
+        } else {
+            self.chooser
+                .choose(view, &view.history.rewards.means, stream)
+        };
+        PlayMode::Spend.play(basis, view, stream)
+    }
+
+    #[inline(never)]
+    fn spend_in_hope(&mut self, view: &View, stream: &mut Stream) -> Decision {
+        let mut scores = view.history.rewards.means.clone();
+        score_unseen_arms(view, &mut scores);
+        if let Some(decision) = explore_infinite(view, &scores, stream) {
+            return decision;
+        }
+        let basis = self.chooser.choose(view, &scores, stream);
+        PlayMode::Spend.play(basis, view, stream)
+    }
+
+    /// The regime must be steady, and every arm must have been seen.
     #[inline(always)]
     pub fn choose(&mut self, view: &View, stream: &mut Stream) -> Basis {
         self.allow_for_moves(view);
-        if self.region.covers(&view.history.means) {
+        if self.region.covers(&view.history.rewards.means) {
             return self.region.basis;
         }
         self.solve(view, stream)
@@ -53,6 +80,9 @@ impl SampleMeanLp {
     /// Promises the last basis chosen, for up to `repeats` decisions.
     #[inline(always)]
     pub fn fence(&mut self, view: &View, mode: PlayMode, repeats: u64) -> Option<Fence> {
+        if !view.history.has_seen_every_arm() {
+            return None;
+        }
         self.allow_for_moves(view);
         let basis = self.chooser.last();
         if let Some(tie) = self.chooser.kept_tie(view) {
@@ -67,7 +97,9 @@ impl SampleMeanLp {
             );
         }
         // A lone arm's region has one edge, which stays put. A pair's is best when centred.
-        if repeats >= LONG_FENCE && (basis.is_pair() || !self.region.covers(&view.history.means)) {
+        if repeats >= LONG_FENCE
+            && (basis.is_pair() || !self.region.covers(&view.history.rewards.means))
+        {
             self.centre_region(view);
         }
         if repeats == 0 || self.region.basis != basis {
@@ -90,7 +122,7 @@ impl SampleMeanLp {
         }
         for &arm in self.moved.members() {
             self.region
-                .allow_for(&view.problem.lp, arm, view.history.means[arm]);
+                .allow_for(&view.problem.lp, arm, view.history.rewards.means[arm]);
         }
         self.moved.clear();
     }
@@ -102,10 +134,14 @@ impl SampleMeanLp {
         } = view;
         let optimum = self
             .chooser
-            .choose_with_optimum(&problem.lp, &history.means, stream);
+            .choose_with_optimum(view, &history.rewards.means, stream);
         if problem.allows_shortcuts() {
-            self.region =
-                StableRegion::around(&problem.lp, &history.means, &optimum, &history.seen);
+            self.region = StableRegion::around(
+                &problem.lp,
+                &history.rewards.means,
+                &optimum,
+                &history.rewards.seen,
+            );
         }
         self.chooser.last()
     }
@@ -117,9 +153,9 @@ impl SampleMeanLp {
         } = view;
         let region = StableRegion::of(
             &problem.lp,
-            &history.means,
+            &history.rewards.means,
             self.chooser.last(),
-            &history.seen,
+            &history.rewards.seen,
         );
         self.region = region.unwrap_or(StableRegion::EMPTY);
     }
@@ -127,8 +163,13 @@ impl SampleMeanLp {
 
 #[cold]
 fn fence_of_tie(view: &View, tie: &KeptTie, repetition: Repetition) -> Option<Fence> {
-    let means = tie.without_rivals(&view.history.means);
-    let region = StableRegion::of(&view.problem.lp, &means, tie.leader, &view.history.seen)?;
+    let means = tie.without_rivals(&view.history.rewards.means);
+    let region = StableRegion::of(
+        &view.problem.lp,
+        &means,
+        tie.leader,
+        &view.history.rewards.seen,
+    )?;
     Some(tie.pin(Fence {
         repetition,
         means: region.ranges(),

@@ -1,13 +1,12 @@
 //! What an optimistic score must offer, so that `Optimist` can play it and leap with it.
 
-use std::sync::LazyLock;
-
 use crate::model::{ArmId, Family, Interval};
-use crate::policy::View;
+use crate::policy::Evidence;
 
-/// A score that rises with the arm's sample mean and with time, and falls as the arm's rewards
-/// grow in number. Time enters through the *clock*, a rising function of the periods played.
-pub trait Score: Send + 'static {
+/// A score of rewards or of rebates. It rises with the arm's sample mean and with time, and falls as
+/// the arm's values grow in number. Time enters through the *clock*, a rising function of the
+/// periods played.
+pub trait Score: Copy + Send + 'static {
     /// Whether the score is a straight line in the clock, and so is its own [`Ceiling`].
     const IS_LINEAR: bool;
 
@@ -19,16 +18,28 @@ pub trait Score: Send + 'static {
         false
     }
 
-    /// The score that `arm` would have with `count` rewards of this mean.
-    fn score(&self, view: &View, arm: ArmId, mean: f64, count: f64, clock: f64) -> f64;
+    /// The score that `arm` would have with `count` values of this mean.
+    fn score(&self, evidence: Evidence, arm: ArmId, mean: f64, count: f64, clock: f64) -> f64;
 
     /// The arm's score now, and a ceiling for it if one can be given.
-    fn score_and_ceiling(&self, view: &View, arm: ArmId, clock: f64) -> (f64, Option<Ceiling>);
+    fn score_and_ceiling(
+        &self,
+        evidence: Evidence,
+        arm: ArmId,
+        clock: f64,
+    ) -> (f64, Option<Ceiling>);
 
     /// A narrow range that holds [`Self::score`], where that is quicker to find than the score.
     #[inline(always)]
-    fn bracket(&self, view: &View, arm: ArmId, mean: f64, count: f64, clock: f64) -> Interval {
-        Interval::point(self.score(view, arm, mean, count, clock))
+    fn bracket(
+        &self,
+        evidence: Evidence,
+        arm: ArmId,
+        mean: f64,
+        count: f64,
+        clock: f64,
+    ) -> Interval {
+        Interval::point(self.score(evidence, arm, mean, count, clock))
     }
 }
 
@@ -40,24 +51,19 @@ pub struct Ceiling {
 }
 
 impl Ceiling {
+    /// The line of this slope through an arm's present score.
+    #[inline(always)]
+    pub fn tangent(mean: f64, score: f64, slope: f64, clock: f64) -> Self {
+        // It is lifted by this share of the bonus, to stay above the score in spite of rounding.
+        const HEADROOM: f64 = 1e-9;
+        Self {
+            intercept: score + HEADROOM * (score - mean) - slope * clock,
+            slope,
+        }
+    }
+
     #[inline(always)]
     pub fn at(self, clock: f64) -> f64 {
         self.intercept + self.slope * clock
-    }
-}
-
-/// Most decisions of a run fall in its first periods, so their logarithms are looked up.
-static EARLY_LOGS: LazyLock<Vec<f64>> = LazyLock::new(|| {
-    (0..16_384)
-        .map(|periods| libm::log(periods.into()))
-        .collect()
-});
-
-/// ln t.
-#[inline(always)]
-pub fn log_of(periods: u64) -> f64 {
-    match EARLY_LOGS.get(periods as usize) {
-        Some(&known) => known,
-        None => libm::log(periods as i64 as f64),
     }
 }

@@ -7,7 +7,7 @@
 use super::{Candidate, Ceiling, Score};
 use crate::model::lp::fill_lines;
 use crate::model::{ArmId, ArmSet, Basis, Interval, PerArm};
-use crate::policy::{Problem, View};
+use crate::policy::{Evidence, Problem};
 
 pub struct ScoreTable<S> {
     score: S,
@@ -58,13 +58,13 @@ impl<S: Score> ScoreTable<S> {
     #[inline(always)]
     pub fn fill(
         &mut self,
-        view: &View,
+        evidence: Evidence,
         clock: f64,
         likely: Basis,
         scores: &mut PerArm<f64>,
     ) -> bool {
-        if !view.problem.allows_shortcuts() {
-            return self.fill_exactly(view, clock, scores);
+        if !uses_ceilings(evidence) {
+            return self.fill_exactly(evidence, clock, scores);
         }
         if !S::IS_LINEAR {
             self.fill_with_ceilings(clock, scores);
@@ -72,11 +72,11 @@ impl<S: Score> ScoreTable<S> {
         }
         let mut has_infinite = false;
         self.without_ceiling.retain(|arm| {
-            let (score, ceiling) = self.score.score_and_ceiling(view, arm, clock);
+            let (score, ceiling) = self.score.score_and_ceiling(evidence, arm, clock);
             if !S::IS_LINEAR {
                 scores[arm] = score;
                 has_infinite |= score == f64::INFINITY;
-                self.scored_in[arm] = view.history.periods;
+                self.scored_in[arm] = evidence.periods;
             }
             let Some(ceiling) = ceiling else {
                 return true;
@@ -93,13 +93,16 @@ impl<S: Score> ScoreTable<S> {
     }
 
     #[inline(always)]
-    fn fill_exactly(&self, view: &View, clock: f64, scores: &mut PerArm<f64>) -> bool {
-        let history = view.history;
+    fn fill_exactly(&self, evidence: Evidence, clock: f64, scores: &mut PerArm<f64>) -> bool {
+        let samples = evidence.samples;
         let mut has_infinite = false;
         for (arm, score) in scores.iter_mut() {
-            *score = self
-                .score
-                .score(view, arm, history.means[arm], history.seen[arm], clock);
+            *score = if samples.seen[arm] == 0.0 {
+                evidence.families[arm].support().high
+            } else {
+                self.score
+                    .score(evidence, arm, samples.means[arm], samples.seen[arm], clock)
+            };
             has_infinite |= *score == f64::INFINITY;
         }
         has_infinite
@@ -107,13 +110,13 @@ impl<S: Score> ScoreTable<S> {
 
     /// The arm's exact score, or `None` if [`Self::fill`] gave that already.
     #[inline(always)]
-    pub fn exact_score(&mut self, view: &View, arm: ArmId, clock: f64) -> Option<f64> {
-        let are_all_exact = S::IS_LINEAR || !view.problem.allows_shortcuts();
-        if are_all_exact || self.scored_in[arm] == view.history.periods {
+    pub fn exact_score(&mut self, evidence: Evidence, arm: ArmId, clock: f64) -> Option<f64> {
+        let are_all_exact = S::IS_LINEAR || !uses_ceilings(evidence);
+        if are_all_exact || self.scored_in[arm] == evidence.periods {
             return None;
         }
-        let (score, ceiling) = self.score.score_and_ceiling(view, arm, clock);
-        self.scored_in[arm] = view.history.periods;
+        let (score, ceiling) = self.score.score_and_ceiling(evidence, arm, clock);
+        self.scored_in[arm] = evidence.periods;
         if let Some(ceiling) = ceiling {
             self.set_ceiling(arm, ceiling);
         }
@@ -127,17 +130,17 @@ impl<S: Score> ScoreTable<S> {
     #[inline(always)]
     pub fn bound_over(
         &self,
-        view: &View,
+        evidence: Evidence,
         candidate: &Candidate,
         clock: f64,
         scores: &mut PerArm<f64>,
     ) -> Option<[Interval; 2]> {
-        let View {
-            problem, history, ..
-        } = view;
+        let Evidence {
+            families, samples, ..
+        } = evidence;
         let basis = candidate.fence.repetition.basis;
-        let needs_variance = |arm| S::needs_variance(problem.families[arm]);
-        if !history.has_seen_every_arm()
+        let needs_variance = |arm| S::needs_variance(families[arm]);
+        if !samples.has_every_arm()
             || needs_variance(basis.cheap())
             || needs_variance(basis.dearest())
         {
@@ -146,12 +149,12 @@ impl<S: Score> ScoreTable<S> {
 
         let last_clock = match candidate.periods {
             0 => clock,
-            periods => S::clock(history.periods + periods),
+            periods => S::clock(evidence.periods + periods),
         };
         self.fill_with_ceilings(last_clock, scores);
         for &arm in self.without_ceiling.members() {
             if !basis.contains(arm) {
-                let (score, _) = self.score.score_and_ceiling(view, arm, last_clock);
+                let (score, _) = self.score.score_and_ceiling(evidence, arm, last_clock);
                 if score == f64::INFINITY {
                     return None;
                 }
@@ -161,23 +164,23 @@ impl<S: Score> ScoreTable<S> {
 
         // Other scores creep up to an arm at the top of its range, and their ceilings pass it.
         let best = basis.dearest();
-        if history.means[best] == problem.families[best].support().high {
-            self.fill_exactly(view, last_clock, scores);
+        if samples.means[best] == families[best].support().high {
+            self.fill_exactly(evidence, last_clock, scores);
         }
 
         // A score is lowest with the lowest mean, the most rewards and the first clock. It is
         // highest the other way round.
         let range = |arm: ArmId, means: Interval, more_pulls: f64| {
-            let count = history.seen[arm];
+            let count = samples.seen[arm];
             let low = self
                 .score
-                .bracket(view, arm, means.low, count + more_pulls, clock)
+                .bracket(evidence, arm, means.low, count + more_pulls, clock)
                 .low;
             // The top matters only to a pair, and only when a fence is checked.
             if means.high.is_finite() && candidate.periods > 0 {
                 let high = self
                     .score
-                    .bracket(view, arm, means.high, count, last_clock)
+                    .bracket(evidence, arm, means.high, count, last_clock)
                     .high;
                 return Interval { low, high };
             }
@@ -190,4 +193,10 @@ impl<S: Score> ScoreTable<S> {
         };
         Some([cheap_range, dear_range])
     }
+}
+
+/// An arm gets its first ceiling when it is first observed.
+#[inline(always)]
+fn uses_ceilings(evidence: Evidence) -> bool {
+    evidence.problem.allows_shortcuts() && evidence.samples.has_every_arm()
 }

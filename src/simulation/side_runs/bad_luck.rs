@@ -6,7 +6,7 @@
 use super::victims::Victim;
 use crate::model::distribution::{Tilt, Tiltable};
 use crate::model::{ArmId, Instance};
-use crate::policy::History;
+use crate::policy::Samples;
 use crate::simulation::arm_truth::ArmTruth;
 
 /// How far up the ladder one step goes.
@@ -90,11 +90,11 @@ impl BadLuck {
             .map(|unlucky| (unlucky.arm, &unlucky.truth))
     }
 
-    /// The logarithm of how many times likelier the history is with this luck than in truth.
+    /// The logarithm of how many times likelier the rewards drawn are with this luck than in truth.
     #[inline]
-    pub fn log_likelihood_ratio(&self, history: &History) -> f64 {
+    pub fn log_likelihood_ratio(&self, drawn: &Samples) -> f64 {
         let of_arm = |&UnluckyArm { arm, ref tilt, .. }: &UnluckyArm| {
-            tilt.log_likelihood_ratio(history.seen[arm], history.sums[arm])
+            tilt.log_likelihood_ratio(drawn.seen[arm], drawn.sums[arm])
         };
         self.arms.iter().map(of_arm).sum()
     }

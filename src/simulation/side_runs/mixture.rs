@@ -5,7 +5,8 @@ use rand::RngExt;
 use super::bad_luck::{BadLuck, negligible_odds};
 use super::victims::sets_of_victims;
 use crate::model::Instance;
-use crate::policy::History;
+use crate::policy::Samples;
+use crate::simulation::Timeline;
 use crate::simulation::streams::side_run_stream;
 
 /// Up to this many plain runs there is one side run for every three, and beyond it for every six.
@@ -18,13 +19,13 @@ const MOST_SIDE_RUNS: u64 = 100_000;
 const FEWEST_PLAIN_RUNS: u64 = 20;
 
 /// The side runs of one case, which all of its policies share. They are spread evenly over every
-/// combination of a bad luck and a period in which it ends.
+/// combination of a bad luck and a stop at which it ends.
 pub struct SideRuns {
     count: u64,
     lucks: Vec<BadLuck>,
     /// Some policies stay stuck for good, and others only while the bad luck goes on. These are
-    /// 10, 30, 100, 300 and so on, and the horizon. Every timeline has a stop at each.
-    last_periods: Vec<u64>,
+    /// the stops at the positions 10, 30, 100, 300 and so on, and the last stop.
+    last_stops: Vec<u64>,
     /// The side runs that each combination gets on average, for each plain run.
     share: f64,
     /// A draw from 0 to 1. With fewer runs than combinations, it gives each the same chance.
@@ -34,10 +35,16 @@ pub struct SideRuns {
 
 impl SideRuns {
     /// There are none where no bad luck could matter, or where very few runs are asked for.
-    pub fn new(instance: &Instance, horizon: u64, plain_runs: u64, seed: u64) -> Option<Self> {
+    pub fn new(
+        instance: &Instance,
+        timeline: &Timeline,
+        plain_runs: u64,
+        seed: u64,
+    ) -> Option<Self> {
         if plain_runs < FEWEST_PLAIN_RUNS {
             return None;
         }
+        let horizon = timeline.usual_periods();
         let mut lucks = Vec::new();
         for victims in sets_of_victims(instance) {
             lucks.extend(BadLuck::ladder(instance, &victims, horizon));
@@ -45,19 +52,19 @@ impl SideRuns {
         if lucks.is_empty() {
             return None;
         }
-        let mut last_periods = Vec::new();
-        for power in 1..=horizon.ilog10() {
-            last_periods.extend([1, 3].map(|multiple| multiple * 10u64.pow(power)));
+        let mut last_stops = Vec::new();
+        for power in 1..=timeline.end().ilog10() {
+            last_stops.extend([1, 3].map(|multiple| multiple * 10u64.pow(power)));
         }
-        last_periods.retain(|&period| period < horizon);
-        last_periods.push(horizon);
+        last_stops.retain(|&position| position < timeline.end() && timeline.has_on_grid(position));
+        last_stops.push(timeline.end());
 
         let count = ((plain_runs + plain_runs.min(USUAL_RUNS)) / 6).min(MOST_SIDE_RUNS);
-        let combinations = lucks.len() * last_periods.len();
+        let combinations = lucks.len() * last_stops.len();
         Some(Self {
             count,
             lucks,
-            last_periods,
+            last_stops,
             share: count as f64 / (combinations as f64 * plain_runs as f64),
             offset: side_run_stream(seed, 0).random(),
             horizon,
@@ -68,30 +75,27 @@ impl SideRuns {
         self.count
     }
 
-    /// The bad luck of the side run with this number, and the last period that it lasts.
+    /// The bad luck of the side run with this number, and the position at which it ends.
     pub(super) fn luck_of(&self, number: u64) -> (&BadLuck, u64) {
-        let combinations = self.lucks.len() * self.last_periods.len();
+        let combinations = self.lucks.len() * self.last_stops.len();
         let position = (number as f64 + self.offset) / self.count as f64;
         let combination = ((position * combinations as f64) as usize).min(combinations - 1);
-        let luck = &self.lucks[combination / self.last_periods.len()];
-        (
-            luck,
-            self.last_periods[combination % self.last_periods.len()],
-        )
+        let luck = &self.lucks[combination / self.last_stops.len()];
+        (luck, self.last_stops[combination % self.last_stops.len()])
     }
 
-    /// How many side runs are expected to have this history, for each plain run that has it. Only
-    /// the side runs whose bad luck ends in the present period are counted.
+    /// How many side runs are expected to draw these rewards, for each plain run that does. Only
+    /// the side runs whose bad luck ends at this position are counted.
     ///
     /// A run adds this up over all of its stops, and its weight is 1 / (1 + that sum). So if nine
     /// side runs are like it for each plain one, the ten together count as one run.
-    pub fn side_runs_alike(&self, history: &History) -> f64 {
-        if !self.last_periods.contains(&history.periods) {
+    pub fn side_runs_alike(&self, position: u64, drawn: &Samples) -> f64 {
+        if !self.last_stops.contains(&position) {
             return 0.0;
         }
         let mut likelihood_ratios = 0.0;
         for luck in &self.lucks {
-            let log_ratio = luck.log_likelihood_ratio(history);
+            let log_ratio = luck.log_likelihood_ratio(drawn);
             // Most of these are far too small to count, and `exp` takes time.
             if log_ratio > -12.0 {
                 likelihood_ratios += libm::exp(log_ratio);
@@ -101,8 +105,8 @@ impl SideRuns {
     }
 
     /// Whether a side run has been so unlucky that its weight will be next to nothing.
-    pub(super) fn is_negligible(&self, luck: &BadLuck, history: &History) -> bool {
-        let alike = self.share * libm::exp(luck.log_likelihood_ratio(history));
+    pub(super) fn is_negligible(&self, luck: &BadLuck, drawn: &Samples) -> bool {
+        let alike = self.share * libm::exp(luck.log_likelihood_ratio(drawn));
         alike > negligible_odds(self.horizon)
     }
 }

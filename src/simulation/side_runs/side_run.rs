@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::SideRuns;
 use super::bad_luck::BadLuck;
 use crate::model::Stream;
-use crate::policy::History;
+use crate::policy::Samples;
 use crate::simulation::streams::{FIRST_SIDE_RUN, side_run_stream};
 
 /// Bad luck can leave a policy torn between two other arms, where it cannot leap. So each time
@@ -19,7 +19,8 @@ const FEW_STEPS: u64 = 300;
 pub struct SideRun<'a> {
     side_runs: &'a SideRuns,
     pub luck: &'a BadLuck,
-    pub last_unlucky_period: u64,
+    /// The position of the stop at which the bad luck ends.
+    pub last_unlucky_stop: u64,
     allowed_steps: u64,
     /// How many side runs this one stands for.
     pub stands_for: f64,
@@ -29,11 +30,11 @@ pub struct SideRun<'a> {
 impl<'a> SideRun<'a> {
     /// `usual_steps` is the mean number of steps in a plain run.
     pub fn new(side_runs: &'a SideRuns, seed: u64, run: u64, usual_steps: u64) -> Self {
-        let (luck, last_unlucky_period) = side_runs.luck_of(run - FIRST_SIDE_RUN);
+        let (luck, last_unlucky_stop) = side_runs.luck_of(run - FIRST_SIDE_RUN);
         Self {
             side_runs,
             luck,
-            last_unlucky_period,
+            last_unlucky_stop,
             allowed_steps: 2 * usual_steps + FEW_STEPS,
             stands_for: 1.0,
             stream: side_run_stream(seed, run),
@@ -41,9 +42,9 @@ impl<'a> SideRun<'a> {
     }
 
     /// The run asks this at each stop.
-    pub fn goes_on(&mut self, history: &History, steps: u64) -> bool {
-        let is_unlucky = history.periods <= self.last_unlucky_period;
-        if is_unlucky && self.side_runs.is_negligible(self.luck, history) {
+    pub fn goes_on(&mut self, position: u64, drawn: &Samples, steps: u64) -> bool {
+        let is_unlucky = position <= self.last_unlucky_stop;
+        if is_unlucky && self.side_runs.is_negligible(self.luck, drawn) {
             self.stands_for = 0.0;
         }
         while steps > self.allowed_steps {

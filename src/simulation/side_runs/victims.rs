@@ -3,7 +3,6 @@
 //! Giving up an arm of the optimum costs the step down to the next best basis. Giving up an arm of
 //! that basis too is rarer, and so matters only if it costs much more.
 
-use crate::model::lp::Lp;
 use crate::model::{ArmId, Basis, Instance, PerArm};
 
 /// More arms than this are too seldom all unlucky in one run.
@@ -20,9 +19,10 @@ pub struct Victim {
 
 /// The cheap arm of each best basis in turn is given up, and then likewise the dear arm.
 pub fn sets_of_victims(instance: &Instance) -> Vec<Vec<Victim>> {
-    let lp = Lp::new(&instance.prices);
+    let mut lp = instance.true_lp();
+    let arms = instance.prices.arms();
     let true_means = instance.arms.map(|arm| arm.reward.mean().to_f64());
-    let optimum = lp.solve(&true_means, instance.solution().basis());
+    let optimum = lp.solve(&true_means, arms.clone(), instance.solution().basis());
     let hopeless = hopeless_score(&true_means);
 
     let mut sets: Vec<Vec<Victim>> = Vec::new();
@@ -35,7 +35,7 @@ pub fn sets_of_victims(instance: &Instance) -> Vec<Vec<Victim>> {
             let victim = choose_victim(basis);
             given_up.push(victim);
             means[victim] = hopeless;
-            let next_best = lp.solve(&means, basis);
+            let next_best = lp.solve(&means, arms.clone(), basis);
             basis = next_best.basis;
             if basis.arms().any(|arm| given_up.contains(&arm)) {
                 // The budget leaves no way round this arm, so its luck will even out.

@@ -42,7 +42,7 @@ impl PolicyState for State {
         }
         let half_of_run = Stretch {
             arm: ArmId::CHEAPEST,
-            pulls: view.problem.horizon / 2,
+            pulls: view.problem.most_periods() / 2,
         };
         Ok(Decision {
             plan: Plan::Stretch(half_of_run),
@@ -61,7 +61,8 @@ fn a_side_run_that_fails_is_counted_once() {
     let budget = Budget::per_period(3.into());
     let instance = &Instance::new(&budget, arms.into(), Feedback::IMMEDIATE).unwrap();
     for horizon in [1_000, 1_000_000] {
-        let side_runs = SideRuns::new(instance, horizon, PLAIN_RUNS, 1).unwrap();
+        let side_runs =
+            SideRuns::new(instance, &Timeline::new(horizon, None), PLAIN_RUNS, 1).unwrap();
         let progress = Progress::default();
         let job = Job {
             instance,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rand::SeedableRng;
 
-use super::support::{CHOOSE_AT_RANDOM, Trial, named_policies};
+use super::support::{CHOOSE_AT_RANDOM, Trial, policies_for};
 use crate::model::distribution::{Distribution, LogNormal, Normal};
 use crate::model::{
     Arm, Budget, Cost, Feedback, Fraction, Instance, PerArm, Stream, samples, to_float,
@@ -29,7 +29,7 @@ fn a_strict_policy_is_never_in_debt() {
         let Some(budget) = &prices.budget().rate() else {
             continue;
         };
-        for (_, policy) in named_policies(5_000) {
+        for (_, policy) in policies_for(instance, 5_000) {
             if policy.requirements().credit {
                 continue;
             }
@@ -67,7 +67,7 @@ fn regret_is_the_optimum_less_the_means_pulled() {
     let horizon = 1_234;
     for _ in 0..80 {
         let instance = &samples::instance(stream, 7, samples::any_family);
-        for (_, policy) in named_policies(horizon) {
+        for (_, policy) in policies_for(instance, horizon) {
             let tally = Trial {
                 policy: &*policy,
                 instance,
@@ -97,7 +97,7 @@ fn a_trace_is_the_run_that_the_tally_counts() {
     let horizon = 3_000;
     for _ in 0..20 {
         let instance = &samples::instance(stream, 5, samples::any_family);
-        for (_, policy) in named_policies(horizon) {
+        for (_, policy) in policies_for(instance, horizon) {
             for pace in [Pace::Leaping, Pace::Stepwise] {
                 let trial = Trial {
                     policy: &*policy,
@@ -163,7 +163,7 @@ fn on_constant_rewards_leaps_change_no_value() {
     let horizon = 5_003;
     for _ in 0..60 {
         let instance = &samples::instance(stream, 6, samples::fine_constant);
-        for (name, policy) in named_policies(horizon) {
+        for (name, policy) in policies_for(instance, horizon) {
             if CHOOSE_AT_RANDOM.contains(&name) {
                 continue;
             }
@@ -203,7 +203,7 @@ fn leaping_and_stepwise_runs_agree_in_the_mean() {
     ];
     for _ in 0..5 {
         let instance = &samples::instance(stream, 5, samples::any_family);
-        for (name, policy) in named_policies(horizon) {
+        for (name, policy) in policies_for(instance, horizon) {
             let tally = |pace| {
                 Trial {
                     policy: &*policy,

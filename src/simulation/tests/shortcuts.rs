@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 
-use super::support::{Trial, WITHOUT_FENCE, named_policies, play_decision, schedule};
+use super::support::{Trial, WITHOUT_FENCE, can_play, named_policies, play_decision, schedule};
 use crate::model::{Stream, samples};
 use crate::policy::*;
 use crate::simulation::AnyPolicySpec;
@@ -25,6 +25,9 @@ fn check_fenced_decisions(name: &str, policy: &dyn AnyPolicySpec) -> u64 {
             samples::mostly_steady
         };
         let instance = &samples::instance(stream, 5, rewards);
+        if !can_play(policy, instance) {
+            continue;
+        }
         let mut agent = Trial {
             policy,
             instance,

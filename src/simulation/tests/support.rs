@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 
 use crate::formula::{Steps, Variable};
-use crate::model::{Instance, Stream, Summary};
+use crate::model::{Instance, Regime, Stream, Summary};
 use crate::policy::*;
 use crate::simulation::*;
 
@@ -22,6 +22,7 @@ pub fn named_policies(horizon: u64) -> Vec<(&'static str, Box<dyn AnyPolicySpec>
         ("sbp", Box::new(Sbp(schedule(2.5, horizon)))),
         ("ucb1", Box::new(Ucb1 { c: 2.0 })),
         ("kl_ucb", Box::new(KlUcb)),
+        ("omega_ucb", Box::new(OmegaUcb { rho: 0.25 })),
         ("block_ucb", Box::new(BlockUcb)),
         ("thrifty", Box::new(Thrifty)),
         ("oracle", Box::new(Oracle)),
@@ -30,6 +31,22 @@ pub fn named_policies(horizon: u64) -> Vec<(&'static str, Box<dyn AnyPolicySpec>
         ("epsilon_greedy", Box::new(EpsilonGreedy { epsilon: 0.05 })),
         ("index", Box::new(Index(Arc::new(steps.finish(variance))))),
     ]
+}
+
+/// Those of them whose requirements the instance meets.
+pub fn policies_for(
+    instance: &Instance,
+    horizon: u64,
+) -> Vec<(&'static str, Box<dyn AnyPolicySpec>)> {
+    let mut policies = named_policies(horizon);
+    policies.retain(|(_, policy)| can_play(&**policy, instance));
+    policies
+}
+
+pub fn can_play(policy: &dyn AnyPolicySpec, instance: &Instance) -> bool {
+    let requirements = policy.requirements();
+    let checked = requirements.check(&instance.prices, &instance.families(), Usage::Simulation);
+    checked.is_ok()
 }
 
 /// The policies above that make random choices even on constant rewards that all differ.
@@ -48,9 +65,13 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     fn with_job<T>(self, runs: u64, action: impl FnOnce(&Job) -> T) -> T {
+        let timeline = match self.instance.prices.regime() {
+            Regime::UntilGone => Timeline::until_gone(self.instance, None),
+            _ => Timeline::new(self.horizon, None),
+        };
         action(&Job {
             instance: self.instance,
-            timeline: &Timeline::new(self.horizon, None),
+            timeline: &timeline,
             pace: self.pace,
             seed: 7,
             runs: 0..runs,
@@ -71,8 +92,10 @@ impl Trial<'_> {
     }
 
     pub fn agent(self) -> Box<Agent<dyn PolicyState>> {
+        let has_horizon = self.instance.prices.regime() != Regime::UntilGone;
+        let horizon = has_horizon.then_some(self.horizon);
         let prices = Arc::clone(&self.instance.prices);
-        let mut problem = Problem::new(prices, self.instance.families(), self.horizon, self.pace);
+        let mut problem = Problem::new(prices, self.instance.families(), horizon, self.pace);
         problem.true_optimum = Some(self.instance.solution().basis());
         self.policy.agent(problem, Stream::seed_from_u64(1))
     }

@@ -65,7 +65,7 @@ impl Favourites {
                 if edge.is_finite() {
                     let nearest = posterior_at(arm, fence.means[position].end(side));
                     favourite.chance +=
-                        SAFETY * nearest.chance_beyond(edge, side, view.problem.horizon)?;
+                        SAFETY * nearest.chance_beyond(edge, side, view.problem.most_periods())?;
                 }
             }
             favourite.alarm = RareEvent::with_chance(favourite.chance).next_from(now, stream);

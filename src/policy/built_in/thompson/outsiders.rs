@@ -41,7 +41,7 @@ impl Outsiders {
             alarms: problem.per_arm(NEVER),
             next_alarm: NEVER,
             drawn: Vec::new(),
-            horizon: problem.horizon,
+            horizon: problem.most_periods(),
         }
     }
 

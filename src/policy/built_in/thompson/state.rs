@@ -4,13 +4,13 @@
 //! and the draw of any other arm must pass it to change the decision.
 
 use super::favourites::Favourites;
-use super::outsiders::{NEVER, Outsiders};
+use super::outsiders::Outsiders;
 use crate::model::lp::StableRegion;
 use crate::model::{ArmId, ArmSet, Basis, Family, PerArm, Posterior, Stream, Summary};
-use crate::policy::parts::{BasisChooser, pick_infinite};
-use crate::policy::play_mode::explore;
+use crate::policy::parts::{BasisChooser, ExactScores, explore_infinite, opening};
 use crate::policy::{
-    Decision, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Requirements, View,
+    Decision, Evidence, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem,
+    Requirements, View,
 };
 
 /// An outsider's threshold stands this far along the way from its mean up to the line.
@@ -33,13 +33,21 @@ impl PolicySpec for Thompson {
     }
 
     fn start(&self, problem: &Problem) -> ThompsonState {
-        let families = problem.families.values();
+        let mut posteriors = problem.families.map(|&family| Posterior::prior(family));
+        if let Some(idle) = problem.prices.idle() {
+            posteriors[idle] = Posterior::Point(0.0);
+        }
+        let rebate_prior = |&family| match family {
+            Family::Constant => Posterior::Point(0.0),
+            _ => Posterior::prior(family),
+        };
         ThompsonState {
-            posteriors: problem.per_arm(Posterior::Point(0.0)),
-            outdated: ArmSet::new(families.len()),
+            posteriors,
+            rebate_posteriors: problem.rebate_families.map(rebate_prior),
+            outdated: ArmSet::new(problem.arms().len()),
             scores: problem.per_arm(0.0),
-            may_score_infinity: families.iter().any(|family| family.has_unknown_variance()),
-            chooser: BasisChooser::new(),
+            may_score_infinity: true,
+            chooser: BasisChooser::new(problem),
             outsiders: Outsiders::new(problem),
             contenders: Vec::new(),
             favourite_basis: Basis::CHEAPEST,
@@ -57,11 +65,13 @@ impl PolicySpec for Thompson {
 
 pub struct ThompsonState {
     posteriors: PerArm<Posterior>,
+    /// It is empty in the steady regime.
+    rebate_posteriors: PerArm<Posterior>,
     /// The arms whose posteriors must be renewed before the next decision.
     outdated: ArmSet,
     /// Each arm's draw, or the threshold of an outsider.
     scores: PerArm<f64>,
-    /// An arm whose variance is unknown scores +∞ until it has three rewards.
+    /// An arm with a flat prior scores +∞ until it has a reward, or three if its variance is unknown.
     may_score_infinity: bool,
     chooser: BasisChooser,
     outsiders: Outsiders,
@@ -81,16 +91,19 @@ pub struct ThompsonState {
 }
 
 #[inline(always)]
-fn posterior_at(view: &View, arm: ArmId, mean: f64) -> Posterior {
-    let View {
-        problem, history, ..
-    } = view;
-    Posterior::new(
-        problem.families[arm],
-        mean,
-        history.seen[arm],
-        history.variances[arm],
-    )
+fn posterior_at(evidence: Evidence, arm: ArmId, mean: f64) -> Posterior {
+    let family = evidence.families[arm];
+    let count = evidence.samples.seen[arm];
+    if count == 0.0 {
+        return Posterior::prior(family);
+    }
+    Posterior::new(family, mean, count, evidence.samples.variances[arm])
+}
+
+/// Outsiders and favourites are found from the sample means and the fixed costs.
+#[inline(always)]
+fn may_leave_out_draws(view: &View) -> bool {
+    view.problem.allows_fences() && view.history.has_seen_every_arm()
 }
 
 impl ThompsonState {
@@ -98,7 +111,8 @@ impl ThompsonState {
     fn renew_posteriors(&mut self, view: &View, stream: &mut Stream) {
         for position in 0..self.outdated.members().len() {
             let arm = self.outdated.members()[position];
-            self.posteriors[arm] = posterior_at(view, arm, view.history.means[arm]);
+            self.posteriors[arm] =
+                posterior_at(view.rewards(), arm, view.history.rewards.means[arm]);
             if let Some(height) = self.outsiders.threshold(arm) {
                 self.set_threshold(arm, height, stream);
             }
@@ -123,9 +137,9 @@ impl ThompsonState {
     #[inline(never)]
     fn review(&mut self, view: &View, stream: &mut Stream) {
         let problem = view.problem;
-        if !problem.allows_shortcuts() {
+        self.next_review = self.decisions + 32 + self.decisions / 4;
+        if !may_leave_out_draws(view) {
             self.contenders = problem.arms().collect();
-            self.next_review = NEVER;
             return;
         }
         let is_late = self.decisions >= MANY_DECISIONS;
@@ -147,12 +161,14 @@ impl ThompsonState {
             // stay as wide as they are, and would pass a threshold of 0.9 at a steady rate for
             // ever. They never pass one at the top of their range.
             let top = self.posteriors[arm].top();
-            if is_late && top < centre + gap && self.posteriors[arm].reaches_top(problem.horizon) {
+            if is_late
+                && top < centre + gap
+                && self.posteriors[arm].reaches_top(problem.most_periods())
+            {
                 height = top;
             }
             self.set_threshold(arm, height, stream);
         }
-        self.next_review = self.decisions + 32 + self.decisions / 4;
     }
 
     /// The sample means, which late in a run are capped at the highest draw that each arm can get.
@@ -160,7 +176,7 @@ impl ThompsonState {
     /// A Bernoulli arm that has given only ones has the mean 1, but all its draws are a little
     /// less. So `constant(1)` always beats it, and without the cap the two would seem to tie.
     fn centres(&self, view: &View, is_late: bool) -> PerArm<f64> {
-        let mut centres = view.history.means.clone();
+        let mut centres = view.history.rewards.means.clone();
         if is_late {
             for (arm, centre) in centres.iter_mut() {
                 *centre = centre.min(self.posteriors[arm].top());
@@ -174,7 +190,7 @@ impl ThompsonState {
     fn update_favourites(&mut self, view: &View, stream: &mut Stream) {
         let basis = self.favourite_basis;
         let arms_in_basis = if basis.is_pair() { 2 } else { 1 };
-        if self.contenders.len() != arms_in_basis || !view.problem.allows_shortcuts() {
+        if self.contenders.len() != arms_in_basis || !may_leave_out_draws(view) {
             self.favourites = None;
             return;
         }
@@ -198,7 +214,7 @@ impl ThompsonState {
             return None;
         }
         for arm in basis.arms() {
-            self.scores[arm] = history.means[arm];
+            self.scores[arm] = history.rewards.means[arm];
         }
         // Draws keep the two arms of a pair level only if those arms have no spread.
         let is_constant = |arm| problem.families[arm] == Family::Constant;
@@ -207,13 +223,13 @@ impl ThompsonState {
         let tie = tie.filter(|tie| tie.leader == basis || stays_level);
         self.favourites_rest_on_tie = tie.is_some();
         let region_of = |scores: &PerArm<f64>, leader| {
-            StableRegion::of(&problem.lp, scores, leader, &history.seen)
+            StableRegion::of(&problem.lp, scores, leader, &history.rewards.seen)
         };
         let region = match tie {
             Some(tie) => region_of(&tie.without_rivals(&self.scores), tie.leader)?,
             None => region_of(&self.scores, basis)?,
         };
-        let posterior_at = |arm, mean| posterior_at(view, arm, mean);
+        let posterior_at = |arm, mean| posterior_at(view.rewards(), arm, mean);
         Favourites::new(view, basis, &region, posterior_at, self.decisions, stream)
     }
 
@@ -231,14 +247,19 @@ impl ThompsonState {
                 None => posterior.draw(stream),
             };
         }
+        if let Some(rebates) = self.chooser.rebates() {
+            for (arm, rebate) in rebates.iter_mut() {
+                *rebate = self.rebate_posteriors[arm].draw(stream);
+            }
+        }
     }
 }
 
 impl PolicyState for ThompsonState {
     #[inline]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
-        if !view.history.has_seen_every_arm() {
-            return Ok(Decision::SAMPLING_BLOCK);
+        if let Some(opening) = opening(view) {
+            return Ok(opening);
         }
         self.decisions += 1;
         self.outsiders.forget_draws(&mut self.scores);
@@ -250,18 +271,23 @@ impl PolicyState for ThompsonState {
         self.draw_scores(stream);
 
         if self.may_score_infinity {
-            if let Some(arm) = pick_infinite(&self.scores, stream) {
-                return Ok(explore(arm, view));
+            if let Some(decision) = explore_infinite(view, &self.scores, stream) {
+                return Ok(decision);
             }
-            self.may_score_infinity = false;
+            self.may_score_infinity = self.scores.values().contains(&f64::INFINITY);
         }
-        let real_draw = |arm, stream: &mut Stream| {
-            self.outsiders
-                .draw_below_threshold(arm, &self.posteriors[arm], self.decisions, stream)
+        let real_draw = |arm, stream: &mut Stream| ExactScores {
+            reward: self.outsiders.draw_below_threshold(
+                arm,
+                &self.posteriors[arm],
+                self.decisions,
+                stream,
+            ),
+            rebate: None,
         };
-        let basis =
-            self.chooser
-                .choose_lazily(&view.problem.lp, &mut self.scores, stream, real_draw);
+        let basis = self
+            .chooser
+            .choose_lazily(view, &mut self.scores, stream, real_draw);
         // Renewing an outsider draws from the stream. Queueing the basis here fixes the order of
         // those draws, whichever of its rewards comes first.
         basis.for_each_arm(|arm| self.outdated.insert(arm));
@@ -271,6 +297,12 @@ impl PolicyState for ThompsonState {
     #[inline(always)]
     fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
         self.outdated.insert(arm);
+    }
+
+    #[inline]
+    fn billed(&mut self, view: &View, arm: ArmId) {
+        let mean = view.history.rebates.means[arm];
+        self.rebate_posteriors[arm] = posterior_at(view.rebates(), arm, mean);
     }
 
     #[inline]

@@ -31,10 +31,10 @@ pub fn saver_for_pair(
     let surplus = |arm| Units::from(view.problem.prices.surplus(arm));
     let slowest = timely_savers(view, dear).next_back();
     let has_much_slower = slowest.is_some_and(|arm| MUCH_SLOWER * surplus(arm) <= surplus(cheap));
-    if !has_much_slower || view.history.seen[dear] == 0.0 {
+    if !has_much_slower || view.history.rewards.seen[dear] == 0.0 {
         return cheap;
     }
-    let mean = view.history.means[dear];
+    let mean = view.history.rewards.means[dear];
     let cautious = mean - (scores.modest(view, dear) - mean);
     let optimum = scores.optimum_with(view, dear, cautious);
 
@@ -84,8 +84,8 @@ fn spread_of_means(view: &View, scores: &mut Scores) -> f64 {
     let mut lowest = f64::INFINITY;
     let mut highest = f64::NEG_INFINITY;
     for arm in view.problem.arms() {
-        if view.history.seen[arm] > 0.0 && scores.of_arms[arm].is_finite() {
-            lowest = lowest.min(view.history.means[arm]);
+        if view.history.rewards.seen[arm] > 0.0 && scores.of_arms[arm].is_finite() {
+            lowest = lowest.min(view.history.rewards.means[arm]);
             highest = highest.max(scores.modest(view, arm));
         }
     }

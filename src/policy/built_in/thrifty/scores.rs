@@ -104,7 +104,7 @@ impl Scores {
     pub fn generous(&mut self, view: &View, arm: ArmId) -> f64 {
         *self.generous[arm].get_or_insert_with(|| {
             let others = (view.problem.arms().len() - 1) as f64;
-            let pulls_at_stake = view.problem.horizon as f64 / (others * others);
+            let pulls_at_stake = view.problem.most_periods() as f64 / (others * others);
             upper_bound(view, arm, level(view, arm, pulls_at_stake))
         })
     }
@@ -157,22 +157,22 @@ fn score(view: &View, arm: ArmId) -> f64 {
 }
 
 fn level(view: &View, arm: ArmId, pulls_at_stake: f64) -> f64 {
-    log1p(pulls_at_stake / view.history.seen[arm])
+    log1p(pulls_at_stake / view.history.rewards.seen[arm])
 }
 
 fn upper_bound(view: &View, arm: ArmId, level: f64) -> f64 {
     let View {
         problem, history, ..
     } = view;
-    let count = history.seen[arm];
-    let mean = history.means[arm];
+    let count = history.rewards.seen[arm];
+    let mean = history.rewards.means[arm];
     match problem.families[arm] {
         Family::Bounded { high, .. } => {
             let bound_below = |top| {
                 if count == 0.0 {
                     return top;
                 }
-                bound_below_top(top, mean, history.variances[arm], level / count)
+                bound_below_top(top, mean, history.rewards.variances[arm], level / count)
             };
             // Both bounds hold. The second spares each arm the many pulls that would show that it
             // has no outlier, where an outlier could hardly change its mean.
@@ -183,7 +183,7 @@ fn upper_bound(view: &View, arm: ArmId, level: f64) -> f64 {
             }
         }
         family if count == 0.0 => family.support().high,
-        _ => KlScore.score(view, arm, mean, count, level),
+        _ => KlScore.score(view.rewards(), arm, mean, count, level),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::saving::{saver_for_pair, saver_for_trial};
 use super::scores::Scores;
 use crate::model::{ArmId, Basis, Family, Stream, Summary};
-use crate::policy::parts::{BasisChooser, pick_uniformly};
+use crate::policy::parts::{BasisChooser, KlScore, Optimist, pick_uniformly};
 use crate::policy::{
     Decision, Fence, Plan, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Reason,
     Repetition, Requirements, Stretch, View,
@@ -27,8 +27,9 @@ impl PolicySpec for Thrifty {
     fn start(&self, problem: &Problem) -> ThriftyState {
         ThriftyState {
             scores: Scores::new(problem),
-            chooser: BasisChooser::new(),
+            chooser: BasisChooser::new(problem),
             rest_of_batch: None,
+            with_bills: (!problem.is_steady()).then(|| Optimist::new(KlScore, problem)),
         }
     }
 
@@ -40,6 +41,7 @@ impl PolicySpec for Thrifty {
 pub struct ThriftyState {
     scores: Scores,
     chooser: BasisChooser,
+    with_bills: Option<Optimist<KlScore>>,
     /// A pair's arms take turns within a batch, so that no savings lie idle.
     rest_of_batch: Option<Repetition>,
 }
@@ -63,10 +65,7 @@ impl ThriftyState {
                 return self.spend_on_pair(view, saver, untried, stream);
             }
         }
-        match self
-            .chooser
-            .choose(&view.problem.lp, &self.scores.of_arms, stream)
-        {
+        match self.chooser.choose(view, &self.scores.of_arms, stream) {
             Basis::Single(best) => self.pull_alone(view, best, stream),
             Basis::Pair { cheap, dear } => {
                 let saver = saver_for_pair(view, &mut self.scores, cheap, dear, stream);
@@ -150,6 +149,9 @@ impl ThriftyState {
 
 impl PolicyState for ThriftyState {
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
+        if let Some(with_bills) = &mut self.with_bills {
+            return with_bills.decide(view, stream);
+        }
         if let Some(batch) = &mut self.rest_of_batch
             && batch.repeats > 0
         {
@@ -160,8 +162,17 @@ impl PolicyState for ThriftyState {
     }
 
     #[inline]
-    fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
+    fn observed(&mut self, view: &View, arm: ArmId, rewards: Summary) {
         self.scores.observed(arm);
+        if let Some(with_bills) = &mut self.with_bills {
+            with_bills.observed(view, arm, rewards);
+        }
+    }
+
+    fn billed(&mut self, view: &View, arm: ArmId) {
+        if let Some(with_bills) = &mut self.with_bills {
+            with_bills.billed(view, arm);
+        }
     }
 
     #[inline]

@@ -1,0 +1,92 @@
+//! Which arm of a basis to pull in one period.
+//!
+//! In the steady regime the dear arm is pulled whenever it is affordable. Otherwise it must also
+//! leave the opening money that later periods are due, and a cushion for the cheap arm's bills.
+
+use super::View;
+use super::log_of::log_of;
+use crate::model::{ArmId, Basis, Units, units_as_float};
+
+/// The dear arm if the balance allows, else the cheap one if it is safe, and else the fallback.
+#[inline(always)]
+pub fn arm_to_spend_on(basis: Basis, view: &View) -> ArmId {
+    if view.problem.is_steady() {
+        return match basis.dear() {
+            Some(dear) if view.affords(dear) => dear,
+            _ => basis.cheap(),
+        };
+    }
+    paced_arm(basis, view)
+}
+
+#[inline(never)]
+fn paced_arm(basis: Basis, view: &View) -> ArmId {
+    match basis {
+        Basis::Pair { cheap, dear } if can_spare(cheap, dear, view) => dear,
+        _ => safe_or_fallback(basis.cheap(), view),
+    }
+}
+
+/// Whether there is money to spare for a pull of `dear`.
+#[inline]
+fn can_spare(cheap: ArmId, dear: ArmId, view: &View) -> bool {
+    let prices = &view.problem.prices;
+    if !view.affords(dear) {
+        return false;
+    }
+    let cash = units_as_float(view.balance + Units::from(prices.income()));
+    if cash - view.mean_bill_in_units(dear) < reserve(view) {
+        return false;
+    }
+    // Without a cushion the balance would stay at the edge, where the cheap arm is often unsafe.
+    let is_always_safe = prices.surplus(cheap) >= 0;
+    is_always_safe || {
+        let cushion = log_of(view.periods_left()) * prices.cap_in_units(cheap) as f64;
+        cash >= prices.cap_in_units(dear) as f64 + cushion
+    }
+}
+
+/// The part of the opening money that the periods after this one are due, in units.
+#[inline]
+pub fn reserve(view: &View) -> f64 {
+    let Some(horizon) = view.problem.horizon else {
+        return 0.0;
+    };
+    let later_periods = (view.periods_left() - 1) as f64;
+    units_as_float(view.problem.prices.opening()) * later_periods / horizon as f64
+}
+
+#[inline]
+pub fn safe_or_fallback(arm: ArmId, view: &View) -> ArmId {
+    if view.affords(arm) {
+        return arm;
+    }
+    fallback(view)
+}
+
+/// What is pulled while the wanted arm is not safe: the safe arm with the lowest mean bill below
+/// the rate. Failing that it is the cheapest, which is `idle` or always safe.
+fn fallback(view: &View) -> ArmId {
+    let mut lowest_bill = view.problem.rate_in_units;
+    let mut fallback = ArmId::CHEAPEST;
+    let real_arms = view.problem.prices.real_arms();
+    for arm in real_arms.take_while(|&arm| view.affords(arm)) {
+        let bill = view.mean_bill_in_units(arm);
+        if bill < lowest_bill {
+            lowest_bill = bill;
+            fallback = arm;
+        }
+    }
+    fallback
+}
+
+/// Whether pulls of the arm add to the money on hand, going by its bills so far.
+#[inline]
+pub fn seems_to_save(arm: ArmId, view: &View) -> bool {
+    view.mean_bill_in_units(arm) < view.problem.rate_in_units
+}
+
+/// Whether pulling `cheap` can still lead to a pull of `dear`.
+pub fn is_worth_saving(cheap: ArmId, dear: ArmId, view: &View) -> bool {
+    seems_to_save(cheap, view) && view.usable_arms().contains(dear)
+}

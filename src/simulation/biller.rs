@@ -1,0 +1,61 @@
+//! Draws the true bills of one arm in one run.
+
+use super::reward_source::RewardSource;
+use crate::model::ArmId;
+use crate::model::{BillSource, Bills, Stream};
+use crate::policy::Problem;
+
+/// A decimal such as 0.3 may lie just above its whole number of units once it is a float. Shaving
+/// this share off keeps it from being rounded up to the next.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
+pub struct Biller<'a> {
+    source: &'a BillSource,
+    stream: Stream,
+    cap: f64,
+    cap_in_units: i64,
+    units_per_money: f64,
+}
+
+impl<'a> Biller<'a> {
+    pub fn new(bills: &'a Bills, problem: &Problem, arm: ArmId, stream: Stream) -> Self {
+        let cap = problem.caps[arm];
+        let cap_in_units = problem.prices.cap_in_units(arm);
+        Self {
+            source: &bills.source,
+            stream,
+            cap,
+            cap_in_units,
+            units_per_money: cap_in_units as f64 / cap * (1.0 - ROUNDING),
+        }
+    }
+
+    /// One pull's bill in units, and its reward.
+    #[inline(always)]
+    pub fn draw(&mut self, rewards: &mut RewardSource) -> (i64, f64) {
+        let (bill, reward) = match self.source {
+            BillSource::Drawn(bills) => (bills.draw(&mut self.stream), rewards.draw_one()),
+            BillSource::Logged(rows) => {
+                let row = rows.draw(&mut self.stream);
+                // A side run's bad luck is a tilt of the rewards alone.
+                if rewards.is_unlucky() {
+                    (row.bill, rewards.draw_one())
+                } else {
+                    (row.bill, row.reward)
+                }
+            }
+        };
+        (self.in_units(bill), reward)
+    }
+
+    /// Cuts the bill at the cap, and rounds it up to the unit.
+    #[inline(always)]
+    fn in_units(&self, bill: f64) -> i64 {
+        let rounded_up = (bill.min(self.cap) * self.units_per_money) as i64 + i64::from(bill > 0.0);
+        if bill < self.cap {
+            rounded_up.min(self.cap_in_units)
+        } else {
+            self.cap_in_units
+        }
+    }
+}
