@@ -20,6 +20,7 @@ pub enum ArgumentValue {
     },
     Metric(Metric),
     Word(&'static str),
+    Text(String),
     /// The position of a policy, an arm or a swept name among those that are declared.
     Position(usize),
     Column(CostColumn),
@@ -150,6 +151,13 @@ impl Arguments {
                 _ => None,
             })
             .collect()
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        match self.get(name)? {
+            ArgumentValue::Text(text) => Some(text),
+            _ => None,
+        }
     }
 
     pub fn is_word(&self, name: &str, word: &str) -> bool {

@@ -34,5 +34,5 @@ pub use other_names::{Suggestion, advice_on_function, advice_on_variable, sugges
 pub use other_policies::{not_built_in, suggest_policy};
 pub use parameter::{Parameter, ParameterKind};
 pub use policies::{POLICIES, USUAL_BLOCK_POLICY, USUAL_POLICY, steps_to_make_policy};
-pub use report::{CurvePlot, Report, RunChoice, Subject};
+pub use report::{CurvePlot, PlotAxes, Report, RunChoice, Subject};
 pub use reports::{REPORTS, is_table};

@@ -23,6 +23,9 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("a", &["alpha"]),
     ("low", &["min"]),
     ("high", &["max"]),
+    ("scale", &["xscale"]),
+    ("x_label", &["xlab", "xtitle"]),
+    ("y_label", &["ylab", "ytitle"]),
 ];
 
 /// Names that mean nothing here, each with the help that it gets.

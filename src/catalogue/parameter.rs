@@ -30,6 +30,8 @@ pub enum ParameterKind {
     Word(&'static [&'static str]),
     /// The number of a run, or one of these words.
     Run(&'static [&'static str]),
+    /// Any text in quotes.
+    Text,
     /// A policy that the scenario declares.
     Policy,
     /// An arm that the scenario declares.

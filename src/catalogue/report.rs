@@ -10,6 +10,7 @@ pub enum Report {
     /// With no metrics named, it shows the usual ones.
     Comparison(Vec<Metric>),
     EachRun(Vec<Metric>),
+    Table(Metric),
     Allocation,
     Blocks,
     Growth(Metric),
@@ -19,17 +20,15 @@ pub enum Report {
         periods: u64,
         run: RunChoice,
     },
-    Curve(CurvePlot),
+    Curve(CurvePlot, PlotAxes),
     /// A plot of the value at the horizon against a swept name.
     Against {
         subject: Subject,
         /// The position of the swept name.
         sweep: usize,
-        log_scale: bool,
+        axes: PlotAxes,
     },
-    Frontier {
-        log_scale: bool,
-    },
+    Frontier(PlotAxes),
 }
 
 /// A plot of a metric against the periods.
@@ -38,7 +37,16 @@ pub struct CurvePlot {
     pub metric: Metric,
     /// The single run to draw. Without one, the mean of all runs is drawn.
     pub run: Option<RunChoice>,
-    pub log_scale: bool,
+}
+
+/// What a scenario says of the axes of any kind of plot.
+#[derive(Clone, Debug)]
+pub struct PlotAxes {
+    pub log_x: bool,
+    pub log_y: bool,
+    /// These replace the plot's own labels.
+    pub x_label: Option<String>,
+    pub y_label: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,10 +86,13 @@ impl Report {
                 run: RunChoice::Number(run),
                 ..
             }
-            | Self::Curve(CurvePlot {
-                run: Some(RunChoice::Number(run)),
-                ..
-            }) => Some(run),
+            | Self::Curve(
+                CurvePlot {
+                    run: Some(RunChoice::Number(run)),
+                    ..
+                },
+                _,
+            ) => Some(run),
             _ => None,
         }
     }

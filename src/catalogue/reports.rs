@@ -4,7 +4,7 @@ use super::arguments::{ArgumentError, ArgumentValue, Arguments};
 use super::domain::Domain;
 use super::entry::{Entry, entry, find};
 use super::parameter::{Parameter, ParameterKind, Presence};
-use super::report::{CurvePlot, Report, RunChoice, Subject};
+use super::report::{CurvePlot, PlotAxes, Report, RunChoice, Subject};
 use crate::diagnostic::Code;
 
 const MAX_TRACED_PERIODS: u64 = 1_000_000;
@@ -12,6 +12,13 @@ const MAX_TRACED_PERIODS: u64 = 1_000_000;
 const PLOT: &str = "plot";
 
 const RUN: ParameterKind = ParameterKind::Run(&["median", "worst"]);
+
+const SCALE: ParameterKind = ParameterKind::Word(&["linear", "log"]);
+
+/// A parameter that may be left out, and is otherwise given by name.
+const fn option(name: &'static str, kind: ParameterKind) -> Parameter {
+    Parameter::new(name, kind).with(Presence::Optional).named()
+}
 
 type MakeReport = fn(&Arguments) -> Result<Report, ArgumentError>;
 
@@ -39,6 +46,12 @@ pub const REPORTS: &[Entry<MakeReport>] = &[
         &[Parameter::new("metric", ParameterKind::Metric).with(Presence::Many { at_least: 1 })],
         "The metrics at the horizon, with a row for each case, policy and run.",
         |arguments| Ok(Report::EachRun(arguments.metrics("metric"))),
+    ),
+    entry(
+        "table",
+        &[Parameter::new("metric", ParameterKind::Metric)],
+        "One metric at the horizon, for policies against cases, with the best of each case marked.",
+        |arguments| Ok(Report::Table(arguments.metrics("metric")[0])),
     ),
     entry(
         "allocation",
@@ -82,17 +95,12 @@ pub const REPORTS: &[Entry<MakeReport>] = &[
                 "metric",
                 ParameterKind::MetricOr(&["frontier", "optimum", "price"]),
             ),
-            Parameter::new("against", ParameterKind::SweptName)
-                .with(Presence::Optional)
-                .named()
-                .choice(),
-            Parameter::new("run", RUN)
-                .with(Presence::Optional)
-                .named()
-                .choice(),
-            Parameter::new("scale", ParameterKind::Word(&["linear", "log"]))
-                .with(Presence::Optional)
-                .named(),
+            option("against", ParameterKind::SweptName).choice(),
+            option("run", RUN).choice(),
+            option("scale", SCALE),
+            option("y_scale", SCALE),
+            option("x_label", ParameterKind::Text),
+            option("y_label", ParameterKind::Text),
         ],
         "A metric against the periods or a swept name, or the `frontier` of cost and mean.",
         plot,
@@ -105,18 +113,23 @@ pub fn is_table(name: &str) -> bool {
 }
 
 fn plot(arguments: &Arguments) -> Result<Report, ArgumentError> {
-    let log_scale = arguments.is_word("scale", "log");
+    let axes = PlotAxes {
+        log_x: arguments.is_word("scale", "log"),
+        log_y: arguments.is_word("y_scale", "log"),
+        x_label: arguments.text("x_label").map(String::from),
+        y_label: arguments.text("y_label").map(String::from),
+    };
     let subject = match arguments.get("metric") {
         Some(&ArgumentValue::Metric(metric)) => Subject::Metric(metric),
         Some(ArgumentValue::Word("optimum")) => Subject::Optimum,
         Some(ArgumentValue::Word("price")) => Subject::Price,
-        _ => return frontier(arguments, log_scale),
+        _ => return frontier(arguments, axes),
     };
     if let Some(sweep) = arguments.maybe_position("against") {
         return Ok(Report::Against {
             subject,
             sweep,
-            log_scale,
+            axes,
         });
     }
     let Subject::Metric(metric) = subject else {
@@ -129,11 +142,8 @@ fn plot(arguments: &Arguments) -> Result<Report, ArgumentError> {
             help,
         ));
     };
-    Ok(Report::Curve(CurvePlot {
-        metric,
-        run: run_choice(arguments),
-        log_scale,
-    }))
+    let run = run_choice(arguments);
+    Ok(Report::Curve(CurvePlot { metric, run }, axes))
 }
 
 fn run_choice(arguments: &Arguments) -> Option<RunChoice> {
@@ -144,7 +154,7 @@ fn run_choice(arguments: &Arguments) -> Option<RunChoice> {
     })
 }
 
-fn frontier(arguments: &Arguments, log_scale: bool) -> Result<Report, ArgumentError> {
+fn frontier(arguments: &Arguments, axes: PlotAxes) -> Result<Report, ArgumentError> {
     for extra in ["against", "run"] {
         if arguments.get(extra).is_some() {
             let message = format!("the frontier takes no `{extra}`");
@@ -157,5 +167,5 @@ fn frontier(arguments: &Arguments, log_scale: bool) -> Result<Report, ArgumentEr
             ));
         }
     }
-    Ok(Report::Frontier { log_scale })
+    Ok(Report::Frontier(axes))
 }

@@ -9,7 +9,7 @@ use super::policy::PolicyResults;
 use super::solution::{ArmSolution, ExactSolution};
 use crate::interpret::{Case, HiddenBills, describe};
 use crate::model::{Budget, Feedback, Fraction, Number, opening_to_avoid_idling};
-use crate::simulation::Estimate;
+use crate::simulation::{Estimate, Metric};
 
 /// The solution and the policies' results in one case.
 #[derive(Clone, Debug)]
@@ -120,6 +120,21 @@ impl CaseResults {
             return None;
         }
         Some(100.0 * policy.regret.mean / optimal_reward)
+    }
+
+    /// For each policy, whether no other that can win has a better mean of the metric.
+    pub(crate) fn is_best_in(&self, metric: Metric) -> Vec<bool> {
+        let merit = |policy: &PolicyResults| {
+            let mean = policy.metric(metric).filter(|_| policy.can_win())?.mean;
+            Some(if metric.is_more_better()? {
+                mean
+            } else {
+                -mean
+            })
+        };
+        let highest = self.policies.iter().filter_map(merit).reduce(f64::max);
+        let is_best = |policy| highest.is_some() && merit(policy) == highest;
+        self.policies.iter().map(is_best).collect()
     }
 
     fn solution_json(&self) -> SolutionJson<'_> {

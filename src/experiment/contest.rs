@@ -68,7 +68,7 @@ impl Leaders {
 
     /// The order of entry does not matter: of two equal policies, the one declared first leads.
     pub fn enter(&mut self, position: usize, policy: &PolicyResults, regrets: Regrets) {
-        if policy.overspends() || policy.sees_means {
+        if !policy.can_win() {
             return;
         }
         self.contenders.push(Contender {

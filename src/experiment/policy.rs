@@ -118,6 +118,11 @@ impl PolicyResults {
         }
     }
 
+    /// Only a policy that learns and kept the budget can be the best.
+    pub(crate) fn can_win(&self) -> bool {
+        !self.overspends() && !self.sees_means
+    }
+
     /// Whether any run was ever in debt.
     pub(crate) fn overspends(&self) -> bool {
         self.was_in_debt

@@ -9,7 +9,7 @@ use super::case::CaseResults;
 use super::curve::PolicyCurve;
 use super::policy::PolicyResults;
 use super::trace::TracedRun;
-use crate::catalogue::{RunChoice, Subject};
+use crate::catalogue::{PlotAxes, RunChoice, Subject};
 use crate::model::Budget;
 use crate::simulation::Metric;
 
@@ -49,6 +49,7 @@ pub enum ReportResults {
     },
     /// One for each case.
     Budgets(Vec<Budgets>),
+    Table(Metric),
     Allocation,
     Blocks,
     Growth {
@@ -63,7 +64,7 @@ pub enum ReportResults {
         metric: Metric,
         /// None for the mean of the runs.
         run: Option<RunChoice>,
-        log_scale: bool,
+        axes: PlotAxes,
         /// One for each policy of each case, in their order.
         curves: Vec<PolicyCurve>,
     },
@@ -72,11 +73,9 @@ pub enum ReportResults {
         subject: Subject,
         /// The position of that name among the swept ones.
         sweep: usize,
-        log_scale: bool,
+        axes: PlotAxes,
     },
-    FrontierPlot {
-        log_scale: bool,
-    },
+    FrontierPlot(PlotAxes),
 }
 
 impl Results {

@@ -118,6 +118,7 @@ impl Experiment<'_> {
                 let instances = self.scenario.cases.iter().map(|case| &*case.instance);
                 ReportResults::Budgets(instances.map(Budgets::of).collect())
             }
+            Report::Table(metric) => ReportResults::Table(metric),
             Report::Allocation => ReportResults::Allocation,
             Report::Blocks => ReportResults::Blocks,
             Report::Growth(metric) => ReportResults::Growth {
@@ -125,10 +126,10 @@ impl Experiment<'_> {
                 curves: mean_curves(cases, metric),
             },
             Report::Trace { .. } => ReportResults::Traces(self.traces(statement, cases)?),
-            Report::Curve(plot) => ReportResults::CurvePlot {
+            Report::Curve(plot, ref axes) => ReportResults::CurvePlot {
                 metric: plot.metric,
                 run: plot.run,
-                log_scale: plot.log_scale,
+                axes: axes.clone(),
                 curves: match plot.run {
                     None => mean_curves(cases, plot.metric),
                     Some(_) => self.single_run_curves(statement, cases)?,
@@ -137,13 +138,13 @@ impl Experiment<'_> {
             Report::Against {
                 subject,
                 sweep,
-                log_scale,
+                ref axes,
             } => ReportResults::SweepPlot {
                 subject,
                 sweep,
-                log_scale,
+                axes: axes.clone(),
             },
-            Report::Frontier { log_scale } => ReportResults::FrontierPlot { log_scale },
+            Report::Frontier(ref axes) => ReportResults::FrontierPlot(axes.clone()),
         })
     }
 
@@ -177,11 +178,13 @@ impl Experiment<'_> {
         cases: &[CaseResults],
     ) -> Simulated<Vec<PolicyCurve>> {
         let curves_by_case = self.for_each(&self.scenario.cases, |case_position, case| {
-            let Report::Curve(CurvePlot {
-                metric,
-                run: Some(choice),
-                ..
-            }) = case.reports[statement]
+            let Report::Curve(
+                CurvePlot {
+                    metric,
+                    run: Some(choice),
+                },
+                _,
+            ) = case.reports[statement]
             else {
                 unreachable!("a statement asks for the same kind of report in every case");
             };

@@ -199,6 +199,7 @@ fn argument(chooser: &mut Chooser, kind: ParameterKind, depth: usize) -> String 
         ParameterKind::Word(words) | ParameterKind::Run(words) => words,
         ParameterKind::Policy => &["greedy", "p", "sbp", "sbp(b = 3)"],
         ParameterKind::Arm => &["a", "ad[2]", "ad[y]"],
+        ParameterKind::Text => &["\"50% $\"", "y"],
         ParameterKind::SweptName => &["y"],
     };
     chooser.one_of(choices).into()

@@ -55,7 +55,7 @@ pub fn too_much_memory(cases: &[Case], statements: &SortedStatements) -> Option<
         let span = span_of_last(is_trace, &cases[0], statements)?;
         (span, "trace fewer periods, or use fewer traces or cases")
     } else {
-        let is_curve = |report: &Report| matches!(report, Report::Growth(_) | Report::Curve(_));
+        let is_curve = |report: &Report| matches!(report, Report::Growth(_) | Report::Curve(..));
         // With no such report, a summed metric is what needs the checkpoints.
         let span = span_of_last(is_curve, &cases[0], statements);
         let help = "use fewer checkpoints, or follow fewer metrics, policies or cases over them";
@@ -105,7 +105,7 @@ impl Needs {
         let mut curves = shown_metrics.len() as u64;
         for report in &case.reports {
             match *report {
-                Report::Curve(plot) if plot.run.is_some() => curves += 1,
+                Report::Curve(plot, _) if plot.run.is_some() => curves += 1,
                 Report::Trace { periods, .. } => {
                     let rows = periods.min(most_periods(&case.instance, case.horizon));
                     self.traces += rows * BYTES_PER_TRACE_ROW;

@@ -88,6 +88,7 @@ pub enum FileFormat {
     Latex,
     Text,
     Svg,
+    Tikz,
     Html,
 }
 
@@ -112,6 +113,13 @@ pub fn most_periods(instance: &Instance, horizon: Option<u64>) -> u64 {
         let periods = instance.prices.budget().opening() / lowest;
         u64::try_from(periods.floor()).unwrap_or(MAX_HORIZON)
     })
+}
+
+impl FileFormat {
+    /// Whether only a plot can be saved in it.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Svg | Self::Tikz)
+    }
 }
 
 impl Case {
@@ -165,7 +173,7 @@ impl Case {
     pub fn shows_mean_curve(&self, wanted: Metric) -> bool {
         self.reports.iter().any(|report| match *report {
             Report::Growth(metric) => metric == wanted,
-            Report::Curve(plot) => plot.metric == wanted && plot.run.is_none(),
+            Report::Curve(plot, _) => plot.metric == wanted && plot.run.is_none(),
             _ => false,
         })
     }
@@ -174,7 +182,8 @@ impl Case {
     fn asks_for_last_value(&self, wanted: Metric) -> bool {
         let is_in_report = self.reports.iter().any(|report| match report {
             Report::Comparison(metrics) | Report::EachRun(metrics) => metrics.contains(&wanted),
-            Report::Against {
+            Report::Table(metric)
+            | Report::Against {
                 subject: Subject::Metric(metric),
                 ..
             } => *metric == wanted,

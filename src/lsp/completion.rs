@@ -183,6 +183,7 @@ fn arguments(cursor: &Cursor, kind: ParameterKind) -> Vec<Offer> {
         ParameterKind::Word(choices) | ParameterKind::Run(choices) => words(choices),
         ParameterKind::Policy => policies(document),
         ParameterKind::Arm => arms(document),
+        ParameterKind::Text => Vec::new(),
         ParameterKind::SweptName => names_declared_by(document, &[Keyword::Sweep]),
         ParameterKind::Column { may_average: true } => words(&["mean"]),
         ParameterKind::Column { may_average: false } => Vec::new(),

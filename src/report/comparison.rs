@@ -1,9 +1,9 @@
 //! `report comparison`: the policies' metrics at the horizon, side by side.
 
-use super::figure::{Cell, Column, Figure, Note, Phrase, Table};
-use super::notes;
+use super::figure::{Cell, Column, Figure, Note, Table};
 use super::table::{column, headed, metric_cell, metric_column, table_of_cases, words};
 use super::verdict::{stuck_runs, verdict};
+use super::{notes, winners};
 use crate::experiment::{CaseResults, PolicyResults, Results};
 use crate::simulation::{Estimate, Metric};
 use crate::text::{counted, grouped};
@@ -33,24 +33,19 @@ pub fn figure<'a>(results: &'a Results, metrics: &[Metric]) -> Figure<'a> {
     let mut figure = Figure::new("comparison", "Comparison", tidy);
     figure.facts.push(extent(results));
     figure.facts.extend(late_rewards(results));
-    for case in &results.cases {
-        for Note(mut phrases) in findings(case) {
-            phrases.insert(0, Phrase::Words(notes::case_opening(results, case)));
-            figure.notes.push(Note(phrases));
-        }
-    }
+    figure.notes = findings(results);
     figure.wide = Some(wide);
     figure
         .with_notes(legend)
         .with_notes(notes::varying_costs(results))
 }
 
-/// The sentences below the table that say what it shows of one case.
-fn findings(case: &CaseResults) -> Vec<Note> {
-    let mut findings = Vec::new();
-    findings.extend(verdict(case));
-    findings.extend(stuck_runs(case));
-    findings
+/// The sentences below the table that say what it shows.
+fn findings(results: &Results) -> Vec<Note> {
+    let [case] = &results.cases[..] else {
+        return winners::summary(results);
+    };
+    verdict(case).into_iter().chain(stuck_runs(case)).collect()
 }
 
 /// The columns for the metrics that the scenario names, or the usual ones if it names none.

@@ -1,22 +1,19 @@
 //! `report plot` of a metric against the periods, or the money spent.
 
-use super::chart::{Level, estimated_point, level, line_label};
+use super::chart::{Level, align_panels, estimated_point, level, panel_of_case};
 use super::figure::{Chart, Figure, Point, Series, Style};
+use super::labels::Roster;
 use super::lazy::Lazy;
-use super::{growth, labels, notes};
+use super::{growth, notes};
 use crate::catalogue::RunChoice;
 use crate::experiment::{CaseResults, PolicyCurve, Results};
 use crate::simulation::{Metric, Reference};
 use crate::text::significant;
 
-/// The guides of more cases than this would hide the curves.
-const MOST_GUIDES: usize = 6;
-
 pub fn figure<'a>(
     results: &'a Results,
     metric: Metric,
     run: Option<RunChoice>,
-    log_scale: bool,
     curves: &'a [PolicyCurve],
 ) -> Figure<'a> {
     let which_runs = match run {
@@ -29,19 +26,35 @@ pub fn figure<'a>(
         None => metric.heading(),
         Some(_) => format!("{}, {which_runs}", metric.heading()),
     };
-    let mut series: Vec<Series> = curves.iter().map(|curve| line(results, curve)).collect();
-    series.extend(guides(results, metric, curves));
-    let chart = Chart {
-        x_label: if results.is_until_gone() {
-            "money spent"
-        } else {
-            "period"
+    let roster = Roster::new(results);
+    let guide_label = guide_label(results, metric);
+    let mut panels = Vec::new();
+    for curves in curves.chunk_by(|a, b| a.case == b.case) {
+        let case = &results.cases[curves[0].case];
+        let mut series = Vec::new();
+        for curve in curves {
+            series.push(line(roster.label(&case.policies[curve.policy]), curve));
         }
-        .into(),
-        y_label,
-        log_x: log_scale,
-        series,
+        if let Some(label) = &guide_label
+            && let Some(points) = guide_points(case, metric, curves)
+            && points.iter().nth(1).is_some()
+        {
+            series.push(Series {
+                label: label.clone(),
+                style: Style::Guide,
+                points,
+            });
+        }
+        panels.push(panel_of_case(results, case, series));
+    }
+    let x_label = if results.is_until_gone() {
+        "money spent"
+    } else {
+        "period"
     };
+    let mut chart = Chart::new(x_label, y_label, panels);
+    chart.policies = roster.labels();
+    align_panels(&mut chart, results, 0..results.swept_names().count());
 
     let heading = format!("Plot of {}: {which_runs}", metric.heading());
     let figure = Figure {
@@ -51,12 +64,7 @@ pub fn figure<'a>(
     figure.with_notes(notes::about_curves(results, metric))
 }
 
-fn line<'a>(results: &Results, curve: &'a PolicyCurve) -> Series<'a> {
-    let (case, policy) = results.owner_of(curve);
-    let mut label = labels::label(policy);
-    if results.has_several_cases() {
-        label = line_label(&label, &case.description());
-    }
+fn line(label: String, curve: &PolicyCurve) -> Series<'_> {
     let points = Lazy::new(|| {
         let points = curve.curve.points();
         points.filter_map(|(at, value)| Some(estimated_point(curve.curve.x_of(at), value?)))
@@ -68,54 +76,47 @@ fn line<'a>(results: &Results, curve: &'a PolicyCurve) -> Series<'a> {
     }
 }
 
-/// The lines that the curves are read against. Cases that have the same one share it.
-fn guides<'a>(results: &Results, metric: Metric, curves: &'a [PolicyCurve]) -> Vec<Series<'a>> {
-    let values = curves.iter().flat_map(|curve| curve.curve.values.iter());
-    let highest = values.flatten().map(|value| value.mean).fold(0.0, f64::max);
-
-    let mut guides: Vec<Series> = Vec::new();
-    for curves in curves.chunk_by(|a, b| a.case == b.case) {
-        let case = &results.cases[curves[0].case];
-        let Some(guide) = guide(case, metric, &curves[0].curve.checkpoints, highest) else {
-            continue;
-        };
-        let is_new = guides.iter().all(|earlier| earlier.label != guide.label);
-        if is_new && guide.points.iter().nth(1).is_some() {
-            guides.push(guide);
-        }
-        if guides.len() > MOST_GUIDES {
-            return Vec::new();
-        }
+/// The label of the line that the curves are read against, if the metric has one. One legend
+/// serves all the panels, so it gives a value only if every case has the same.
+fn guide_label(results: &Results, metric: Metric) -> Option<String> {
+    let common = |value_of: &dyn Fn(&CaseResults) -> Option<f64>| {
+        let first = value_of(&results.cases[0])?;
+        let mut values = results.cases.iter().map(value_of);
+        values.all(|value| value == Some(first)).then_some(first)
+    };
+    if metric.reference()? == Reference::LowerBound {
+        return Some(match common(&|case| case.lower_bound) {
+            Some(factor) => format!("asymptote {}·ln n", significant(factor, 3)),
+            None => "asymptote M·ln n".into(),
+        });
     }
-    guides
+    let Level { name, .. } = level(&results.cases[0], metric)?;
+    Some(match common(&|case| Some(level(case, metric)?.value)) {
+        Some(value) => format!("{name} = {}", significant(value, 4)),
+        None => name.into(),
+    })
 }
 
-/// `highest` is the highest value of any curve.
-fn guide<'a>(
+/// The points of that line, for the `curves` of one case.
+fn guide_points<'a>(
     case: &CaseResults,
     metric: Metric,
-    checkpoints: &'a [u64],
-    highest: f64,
-) -> Option<Series<'a>> {
+    curves: &'a [PolicyCurve],
+) -> Option<Lazy<'a, Point>> {
+    let checkpoints = &curves[0].curve.checkpoints;
     let periods = move || checkpoints.iter().map(|&period| period as f64);
-    if metric.reference()? == Reference::LowerBound {
-        let factor = case.lower_bound.filter(|&factor| factor > 0.0)?;
-        // Far above the curves, the asymptote would press them flat.
-        let points = Lazy::new(move || {
-            periods()
-                .map(move |period| Point::at(period, factor * libm::log(period)))
-                .filter(move |point| point.y <= 2.0 * highest)
-        });
-        return Some(Series {
-            label: format!("asymptote {}·ln n", significant(factor, 3)),
-            style: Style::Guide,
-            points,
-        });
+    if let Some(Level { value, .. }) = level(case, metric) {
+        return Some(Lazy::new(move || {
+            periods().map(move |period| Point::at(period, value))
+        }));
     }
-    let Level { name, value } = level(case, metric)?;
-    Some(Series {
-        label: format!("{name} = {}", significant(value, 4)),
-        style: Style::Guide,
-        points: Lazy::new(move || periods().map(move |period| Point::at(period, value))),
-    })
+    let factor = case.lower_bound.filter(|&factor| factor > 0.0)?;
+    let values = curves.iter().flat_map(|curve| curve.curve.values.iter());
+    let highest = values.flatten().map(|value| value.mean).fold(0.0, f64::max);
+    // Far above the curves, the asymptote would press them flat.
+    Some(Lazy::new(move || {
+        periods()
+            .map(move |period| Point::at(period, factor * libm::log(period)))
+            .filter(move |point| point.y <= 2.0 * highest)
+    }))
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use super::chart::with_axes;
 use super::figure::{Document, Figure};
 use super::footnotes::Footnotes;
 use super::lazy::Lazy;
 use super::render::{self, Format};
 use super::{
-    allocation, blocks, budgets, comparison, curve_plot, each_run, frontier, growth, solution,
-    sweep_plot, trace,
+    allocation, blocks, budgets, comparison, curve_plot, each_run, frontier, growth, metric_table,
+    solution, sweep_plot, trace,
 };
 use crate::experiment::{ReportResults, Results};
 
@@ -54,6 +55,7 @@ pub fn figure<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a>
         ReportResults::Comparison(ref metrics) => comparison::figure(results, metrics),
         ReportResults::EachRun { ref metrics, .. } => each_run::figure(results, metrics),
         ReportResults::Budgets(ref by_case) => budgets::figure(results, by_case),
+        ReportResults::Table(metric) => metric_table::figure(results, metric),
         ReportResults::Allocation => allocation::figure(results),
         ReportResults::Blocks => blocks::figure(results),
         ReportResults::Growth { metric, ref curves } => growth::figure(results, metric, curves),
@@ -61,14 +63,16 @@ pub fn figure<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a>
         ReportResults::CurvePlot {
             metric,
             run,
-            log_scale,
+            ref axes,
             ref curves,
-        } => curve_plot::figure(results, metric, run, log_scale, curves),
+        } => with_axes(curve_plot::figure(results, metric, run, curves), axes),
         ReportResults::SweepPlot {
             subject,
             sweep,
-            log_scale,
-        } => sweep_plot::figure(results, subject, sweep, log_scale),
-        ReportResults::FrontierPlot { log_scale } => frontier::figure(results, log_scale),
+            ref axes,
+        } => with_axes(sweep_plot::figure(results, subject, sweep), axes),
+        ReportResults::FrontierPlot(ref axes) => {
+            with_axes(frontier::figure(results, axes.log_x || axes.log_y), axes)
+        }
     }
 }

@@ -23,6 +23,7 @@ pub fn write_saved(
     let format = match format {
         FileFormat::Json => return render::write_json(out, &render::FigureJson::new(figure)),
         FileFormat::Svg => return out.write_all(render::svg_file(&figure).as_bytes()),
+        FileFormat::Tikz => return out.write_all(render::tikz_file(&figure).as_bytes()),
         FileFormat::Text => Format::Text,
         FileFormat::Csv => Format::Csv,
         FileFormat::Markdown => Format::Markdown,

@@ -24,6 +24,8 @@ pub struct Figure<'a> {
     pub wide: Option<Table<'a>>,
     /// Formats that can draw show this in place of the table.
     pub chart: Option<Chart<'a>>,
+    /// Whether it is meant to be pasted into a paper, so that LaTeX gives its `tabular` alone.
+    pub is_bare: bool,
     /// Sentences that stand above the table or chart.
     pub facts: Vec<String>,
     /// Sentences that stand below it. Each format adds a legend for its own marks of doubt.
@@ -38,6 +40,7 @@ impl<'a> Figure<'a> {
             table,
             wide: None,
             chart: None,
+            is_bare: false,
             facts: Vec::new(),
             notes: Vec::new(),
         }
@@ -137,6 +140,8 @@ pub enum Cell {
     Mean(Estimate),
     /// A simulated number that has no interval. Programs get its doubt in a column of its own.
     Simulated(SimulatedNumber),
+    /// A result that is the best of its case, which people see in bold or with a star.
+    Best(Box<Cell>),
     Missing,
 }
 
@@ -171,7 +176,62 @@ pub struct Chart<'a> {
     pub x_label: String,
     pub y_label: String,
     pub log_x: bool,
+    pub log_y: bool,
+    /// There is at least one. Series that have the same label look alike in all of them.
+    pub panels: Vec<Panel<'a>>,
+    /// For the formats that can set panels side by side.
+    pub panels_per_row: usize,
+    /// The label of every policy of the scenario, if the series are those of policies. Its place
+    /// here decides how a policy looks.
+    pub policies: Vec<String>,
+}
+
+impl<'a> Chart<'a> {
+    /// A chart with linear axes, whose series are not those of policies.
+    pub fn new(
+        x_label: impl Into<String>,
+        y_label: impl Into<String>,
+        mut panels: Vec<Panel<'a>>,
+    ) -> Self {
+        if panels.is_empty() {
+            panels.push(Panel::untitled(Vec::new()));
+        }
+        Self {
+            x_label: x_label.into(),
+            y_label: y_label.into(),
+            log_x: false,
+            log_y: false,
+            panels_per_row: match panels.len() {
+                count @ ..=3 => count,
+                4 => 2,
+                5..=12 => 3,
+                _ => 4,
+            },
+            panels,
+            policies: Vec::new(),
+        }
+    }
+
+    /// Whether it follows policies through their runs.
+    pub fn has_curves_of_runs(&self) -> bool {
+        let mut series = self.panels.iter().flat_map(|panel| &panel.series);
+        !self.policies.is_empty() && series.any(|series| series.style == Style::Line)
+    }
+}
+
+/// One pair of axes, with what is drawn on them.
+#[derive(Clone)]
+pub struct Panel<'a> {
+    /// The swept values that it holds for. A lone panel needs none.
+    pub title: String,
     pub series: Vec<Series<'a>>,
+}
+
+impl<'a> Panel<'a> {
+    pub fn untitled(series: Vec<Series<'a>>) -> Self {
+        let title = String::new();
+        Self { title, series }
+    }
 }
 
 #[derive(Clone)]

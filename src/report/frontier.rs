@@ -1,45 +1,37 @@
 //! `report plot(frontier)`: the arms by cost and mean, with the best reward that each budget buys.
 
+use std::slice;
+
 use foldhash::HashSet;
 
-use super::chart::line_label;
-use super::figure::{Chart, Figure, Point, Series, Style};
-use super::lazy::Lazy;
+use super::chart::{align_panels, panel_of_case};
+use super::figure::{Chart, Figure, Panel, Point, Series, Style};
 use super::table::{CaseRow, column, exact, table_of_cases, words, yes_or_no};
-use crate::experiment::{CaseResults, Results};
+use crate::experiment::{ArmSolution, CaseResults, Results};
 use crate::text::{listed, significant};
 
 /// A straight edge of the frontier bends on a log axis, so it is drawn in this many pieces there.
 const PIECES: u32 = 24;
 
 pub fn figure(results: &Results, log_scale: bool) -> Figure<'_> {
-    let mut series = if results.is_until_gone() {
-        for_each_case(
-            results,
-            "best ratio of reward to cost",
-            Style::Line,
-            |case| best_ratio_points(case, log_scale),
-        )
+    let cases = &results.cases;
+    let mut panels = Vec::new();
+    // Cases that differ only in their budgets share one frontier.
+    if cases.iter().all(|case| have_same_arms(case, &cases[0])) {
+        panels.push(Panel::untitled(series(results, cases, log_scale)));
     } else {
-        for_each_case(results, "best reward for a budget", Style::Line, |case| {
-            frontier_points(case, log_scale)
-        })
-    };
-    series.extend(arm_series(results));
-    if !results.is_until_gone() {
-        series.extend(optima(results));
-    }
-    let chart = Chart {
-        x_label: if results.has_bills() {
-            "mean bill"
-        } else {
-            "cost"
+        for case in cases {
+            let series = series(results, slice::from_ref(case), log_scale);
+            panels.push(panel_of_case(results, case, series));
         }
-        .into(),
-        y_label: "mean reward".into(),
-        log_x: log_scale,
-        series,
+    }
+    let x_label = if results.has_bills() {
+        "mean bill"
+    } else {
+        "cost"
     };
+    let mut chart = Chart::new(x_label, "mean reward", panels);
+    align_panels(&mut chart, results, 0..results.swept_names().count());
 
     let columns = ["arm", "cost", "mean", "hull_corner"].map(column);
     let table = table_of_cases(results, columns.into(), || {
@@ -63,52 +55,58 @@ fn rows(case: &CaseResults) -> impl Iterator<Item = CaseRow<'_>> {
     })
 }
 
-/// A series for each case, or a single one if they all have the same points, as they do when only
-/// the budget is swept.
-fn for_each_case<'a>(
-    results: &Results,
-    name: &str,
-    style: Style,
-    points_of: impl Fn(&CaseResults) -> Vec<Point>,
-) -> Vec<Series<'a>> {
-    let mut series = Vec::new();
-    for case in &results.cases {
-        series.push(Series {
-            label: line_label(name, &case.description()),
-            style,
-            points: points_of(case).into(),
-        });
-    }
-    if series.iter().all(|own| coincide(own, &series[0])) {
-        series.truncate(1);
-        series[0].label = name.into();
+fn have_same_arms(a: &CaseResults, b: &CaseResults) -> bool {
+    let is_same = |(a, b): (&ArmSolution, &ArmSolution)| {
+        a.name == b.name && a.cost == b.cost && a.mean == b.mean
+    };
+    a.arms.len() == b.arms.len() && a.arms.iter().zip(&b.arms).all(is_same)
+}
+
+/// What one panel shows of `cases`, which have the same arms.
+fn series<'a>(results: &Results, cases: &[CaseResults], log_scale: bool) -> Vec<Series<'a>> {
+    let case = &cases[0];
+    let (label, points) = if results.is_until_gone() {
+        (
+            "best ratio of reward to cost",
+            best_ratio_points(case, log_scale),
+        )
+    } else {
+        ("best reward for a budget", frontier_points(case, log_scale))
+    };
+    let mut series = vec![Series {
+        label: label.into(),
+        style: Style::Line,
+        points: points.into(),
+    }];
+    series.extend(arm_series(cases, cases.len() == results.cases.len()));
+    if !results.is_until_gone() {
+        series.extend(optima(results, cases));
     }
     series
 }
 
-fn coincide(a: &Series, b: &Series) -> bool {
-    let coordinates = |point: Point| (point.x, point.y);
-    let those_of_b = b.points.iter().map(coordinates);
-    a.points.iter().map(coordinates).eq(those_of_b)
-}
-
 /// The arms that some case's x* pulls come first, and so have the first claim on room for their
-/// names. The legend names them too, in case a crowd of arms leaves no room.
-fn arm_series<'a>(results: &Results) -> Vec<Series<'a>> {
+/// names. The legend names them too, in case a crowd of arms leaves no room, unless it must serve
+/// other panels as well.
+fn arm_series<'a>(cases: &[CaseResults], is_only_panel: bool) -> Vec<Series<'a>> {
     let mut optimal = HashSet::default();
     let mut names = Vec::new();
-    for (name, _) in results.cases.iter().flat_map(|case| &case.solution.mix) {
+    for (name, _) in cases.iter().flat_map(|case| &case.solution.mix) {
         if optimal.insert(name) {
             names.push(name);
         }
     }
-    let label = format!("optimal: {}", listed(names, "and"));
-    let mut series = for_each_case(results, &label, Style::Dots, |case| {
-        arm_points(case, |name| optimal.contains(name))
-    });
-    series.extend(for_each_case(results, "other arms", Style::Dots, |case| {
-        arm_points(case, |name| !optimal.contains(name))
-    }));
+    let label = if is_only_panel {
+        format!("optimal: {}", listed(names, "and"))
+    } else {
+        "optimal arms".into()
+    };
+    let dots = |label, are_optimal| Series {
+        label,
+        style: Style::Dots,
+        points: arm_points(&cases[0], |name| optimal.contains(name) == are_optimal).into(),
+    };
+    let mut series = vec![dots(label, true), dots("other arms".into(), false)];
     series.retain(|series| series.points.iter().next().is_some());
     series
 }
@@ -164,14 +162,15 @@ fn best_ratio_points(case: &CaseResults, log_scale: bool) -> Vec<Point> {
 }
 
 /// Shows where each case's budget meets the frontier.
-fn optima(results: &Results) -> Vec<Series<'_>> {
+fn optima<'a>(results: &Results, cases: &[CaseResults]) -> Vec<Series<'a>> {
     if !results.has_several_cases() {
-        return guides(&results.cases[0]);
+        return guides(&cases[0]);
     }
+    let points: Vec<Point> = cases.iter().filter_map(optimum_point).collect();
     vec![Series {
         label: "z* at each case's budget".into(),
         style: Style::Dots,
-        points: Lazy::new(|| results.cases.iter().filter_map(optimum_point)),
+        points: points.into(),
     }]
 }
 

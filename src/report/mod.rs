@@ -17,8 +17,10 @@ mod figure;
 mod footnotes;
 mod frontier;
 mod growth;
+mod in_order;
 mod labels;
 mod lazy;
+mod metric_table;
 mod notes;
 pub mod render;
 mod solution;
@@ -26,6 +28,7 @@ mod sweep_plot;
 mod table;
 mod trace;
 mod verdict;
+mod winners;
 
 pub use document::{text, write_all};
 #[cfg(feature = "cli")]

@@ -1,11 +1,11 @@
 //! `report plot(…, against = NAME)`: a value at the horizon against a swept name.
 
-use foldhash::HashMap;
-
-use super::chart::{estimated_point, level, line_label};
-use super::figure::{Chart, Figure, Point, Series, Style, Table};
+use super::chart::{align_panels, estimated_point, level};
+use super::figure::{Chart, Figure, Panel, Point, Series, Style, Table};
+use super::in_order::InOrder;
+use super::labels::Roster;
+use super::notes;
 use super::table::{column, exact, kept_budget, metric_cell, metric_column, table_of_cases, words};
-use super::{labels, notes};
 use crate::catalogue::Subject;
 use crate::experiment::{CaseResults, Results};
 use crate::interpret::describe;
@@ -13,13 +13,12 @@ use crate::model::Number;
 use crate::simulation::Metric;
 
 /// `sweep` is the position of the horizontal axis's name among the swept ones.
-pub fn figure(results: &Results, subject: Subject, sweep: usize, log_scale: bool) -> Figure<'_> {
+pub fn figure(results: &Results, subject: Subject, sweep: usize) -> Figure<'_> {
     let lines = Lines {
         results,
         sweep,
-        log_scale,
-        lines: Vec::new(),
-        position_by_label: HashMap::default(),
+        panels: InOrder::default(),
+        policies: Vec::new(),
     };
     match subject {
         Subject::Metric(metric) => of_metric(lines, metric),
@@ -30,24 +29,19 @@ pub fn figure(results: &Results, subject: Subject, sweep: usize, log_scale: bool
 
 fn of_metric(mut lines: Lines<'_>, metric: Metric) -> Figure<'_> {
     let results = lines.results;
-    let shared_labels = labels::shared_labels(results);
+    let roster = Roster::new(results);
+    lines.policies = roster.labels();
     for case in &results.cases {
-        for (position, policy) in case.policies.iter().enumerate() {
-            let Some(estimate) = policy.metric(metric) else {
-                continue;
-            };
-            let name = match &shared_labels {
-                Some(labels) => labels[position].clone(),
-                None => labels::label(policy),
-            };
-            let point = estimated_point(lines.x(case), estimate);
-            lines.add(case, &name, Style::MarkedLine, point);
+        let title = lines.other_values(case);
+        let x = lines.x(case);
+        for policy in &case.policies {
+            if let Some(estimate) = policy.metric(metric) {
+                let point = estimated_point(x, estimate);
+                lines.add(&title, &roster.label(policy), Style::MarkedLine, point);
+            }
         }
-    }
-    for case in &results.cases {
         if let Some(level) = level(case, metric) {
-            let point = Point::at(lines.x(case), level.value);
-            lines.add(case, level.name, Style::Guide, point);
+            lines.add(&title, level.name, Style::Guide, Point::at(x, level.value));
         }
     }
 
@@ -78,7 +72,12 @@ fn of_solution<'a>(
     let results = lines.results;
     for case in &results.cases {
         let point = Point::at(lines.x(case), value(case).to_f64());
-        lines.add(case, symbol, Style::MarkedLine, point);
+        // With no policies to tell apart, one panel holds a line for each of the other values.
+        let label = match lines.other_values(case) {
+            others if others.is_empty() => symbol.into(),
+            others => format!("{symbol}, {others}"),
+        };
+        lines.add("", &label, Style::MarkedLine, point);
     }
     let table = table_of_cases(results, vec![column(key)], move || {
         let cases = results.cases.iter();
@@ -87,17 +86,17 @@ fn of_solution<'a>(
     lines.into_figure(format!("{key} {symbol}"), table)
 }
 
-/// Gathers points into lines: one for each name and each combination of the other swept values.
+/// Gathers points into lines, and lines into panels.
 struct Lines<'a> {
     results: &'a Results,
     sweep: usize,
-    log_scale: bool,
-    lines: Vec<SweepLine>,
-    position_by_label: HashMap<String, usize>,
+    /// Each panel's lines, by its title and by their labels.
+    panels: InOrder<InOrder<SweepLine>>,
+    /// The labels of the policies, if the lines are theirs.
+    policies: Vec<String>,
 }
 
 struct SweepLine {
-    label: String,
     style: Style,
     points: Vec<Point>,
 }
@@ -109,42 +108,47 @@ impl<'a> Lines<'a> {
         value
     }
 
-    fn add(&mut self, case: &CaseResults, name: &str, style: Style, point: Point) {
-        let mut other_values: Vec<(&str, &Number)> = case.swept().collect();
-        other_values.remove(self.sweep);
-        let label = line_label(name, &describe(other_values));
+    /// Describes a case by its other swept values.
+    fn other_values(&self, case: &CaseResults) -> String {
+        let mut values: Vec<(&str, &Number)> = case.swept().collect();
+        values.remove(self.sweep);
+        describe(values)
+    }
 
-        let position = self.position_by_label.entry(label);
-        let position = *position.or_insert_with_key(|label| {
-            self.lines.push(SweepLine {
-                label: label.clone(),
-                style,
-                points: Vec::new(),
-            });
-            self.lines.len() - 1
-        });
-        self.lines[position].points.push(point);
+    fn add(&mut self, title: &str, label: &str, style: Style, point: Point) {
+        let new_line = || SweepLine {
+            style,
+            points: Vec::new(),
+        };
+        let lines = self.panels.entry(title, InOrder::default);
+        lines.entry(label, new_line).points.push(point);
     }
 
     fn into_figure(self, y_label: String, table: Table<'a>) -> Figure<'a> {
-        let mut series = Vec::new();
-        for mut line in self.lines {
-            // A sweep may list its values in any order.
-            line.points.sort_by(|a, b| a.x.total_cmp(&b.x));
-            series.push(Series {
-                label: line.label,
-                style: line.style,
-                points: line.points.into(),
-            });
+        let mut panels = Vec::new();
+        for (title, lines) in self.panels.into_entries() {
+            let mut series = Vec::new();
+            for (label, mut line) in lines.into_entries() {
+                // A sweep may list its values in any order.
+                line.points.sort_by(|a, b| a.x.total_cmp(&b.x));
+                series.push(Series {
+                    label,
+                    style: line.style,
+                    points: line.points.into(),
+                });
+            }
+            panels.push(Panel { title, series });
         }
         let (x_label, _) = &self.results.cases[0].parameters[self.sweep];
         let heading = format!("Plot of {y_label} against {x_label}");
-        let chart = Chart {
-            x_label: x_label.clone(),
-            y_label,
-            log_x: self.log_scale,
-            series,
-        };
+        let mut chart = Chart::new(x_label, y_label, panels);
+        chart.policies = self.policies;
+        let sweeps = 0..self.results.swept_names().count();
+        align_panels(
+            &mut chart,
+            self.results,
+            sweeps.filter(|&other| other != self.sweep),
+        );
         Figure {
             chart: Some(chart),
             ..Figure::new("plot", heading, table)

@@ -3,6 +3,7 @@
 use super::figure::{Note, Phrase};
 use crate::experiment::{CaseResults, Contest, PolicyResults, RunnerUp, Separation};
 use crate::model::Budget;
+use crate::simulation::StuckRuns;
 use crate::text::{grouped, significant};
 
 /// Which policy is best, what it gives up, and how sure its lead is. None if there is nothing to
@@ -21,15 +22,7 @@ pub fn verdict(case: &CaseResults) -> Option<Note> {
         return Some(Note(phrases));
     }
 
-    let mut phrases = vec![words("Best")];
-    if case.hidden_bills.is_some() {
-        phrases.push(words(" at mean costs"));
-    } else if case.solution.budget != Budget::Unlimited {
-        phrases.push(words(" within the budget"));
-    }
-    if case.policies.iter().any(|policy| policy.sees_means) {
-        phrases.push(words(", oracle aside"));
-    }
+    let mut phrases = vec![words(opening(case))];
     phrases.push(words(format!(": {}", best.name)));
     if let Some(loss) = loss(case, best) {
         phrases.push(words(", which"));
@@ -40,12 +33,23 @@ pub fn verdict(case: &CaseResults) -> Option<Note> {
     Some(Note(phrases))
 }
 
+/// Such as "Best within the budget, oracle aside".
+pub fn opening(case: &CaseResults) -> String {
+    let mut opening = String::from("Best");
+    if case.hidden_bills.is_some() {
+        opening += " at mean costs";
+    } else if case.solution.budget != Budget::Unlimited {
+        opening += " within the budget";
+    }
+    if case.policies.iter().any(|policy| policy.sees_means) {
+        opening += ", oracle aside";
+    }
+    opening
+}
+
 /// Such as " gives up 1.2% of the optimal reward".
 fn loss(case: &CaseResults, policy: &PolicyResults) -> Option<[Phrase; 3]> {
-    let percent = Phrase::Derived {
-        spelling: format!("{}%", significant(case.percent_given_up(policy)?, 2)),
-        shaky: policy.regret.shaky,
-    };
+    let percent = percentage(case.percent_given_up(policy)?, policy);
     Some([
         words(" gives up "),
         percent,
@@ -53,29 +57,46 @@ fn loss(case: &CaseResults, policy: &PolicyResults) -> Option<[Phrase; 3]> {
     ])
 }
 
+/// A percentage that is worked out from the policy's regret.
+pub fn percentage(percent: f64, policy: &PolicyResults) -> Phrase {
+    Phrase::Derived {
+        spelling: format!("{}%", significant(percent, 2)),
+        shaky: policy.regret.shaky,
+    }
+}
+
 /// Stuck runs that add less than this share of the regret are counted without a word.
 const SHARE_WORTH_TELLING: f64 = 0.02;
 
-/// A sentence for each policy whose regret owes much to rare stuck runs.
+/// The policy's stuck runs, if its regret owes much to them.
+pub fn notable_stuck_runs(policy: &PolicyResults) -> Option<StuckRuns> {
+    let least = SHARE_WORTH_TELLING * policy.regret.mean.abs();
+    policy
+        .stuck_runs
+        .filter(|stuck| stuck.added_regret >= least)
+}
+
+/// A sentence for each policy that has such runs.
 pub fn stuck_runs(case: &CaseResults) -> impl Iterator<Item = Note> {
     case.policies.iter().filter_map(|policy| {
-        let stuck = policy.stuck_runs?;
-        if stuck.added_regret < SHARE_WORTH_TELLING * policy.regret.mean.abs() {
-            return None;
-        }
-        let runs = roughly(1.0 / stuck.chance);
-        Some(Note(vec![
-            words(format!(
-                "Under {} about 1 run in {runs} stays stuck, which adds ",
-                policy.name
-            )),
-            Phrase::Derived {
-                spelling: significant(stuck.added_regret, 2),
-                shaky: policy.regret.shaky,
-            },
-            words(" to the regret, and is counted."),
-        ]))
+        let mut phrases = vec![words(format!("Under {} ", policy.name))];
+        phrases.extend(cost_of_stuck_runs(policy, notable_stuck_runs(policy)?));
+        phrases.push(words(", and is counted."));
+        Some(Note(phrases))
     })
+}
+
+/// Such as "about 1 run in 300 stays stuck, which adds 12 to the regret".
+pub fn cost_of_stuck_runs(policy: &PolicyResults, stuck: StuckRuns) -> [Phrase; 3] {
+    let runs = roughly(1.0 / stuck.chance);
+    [
+        words(format!("about 1 run in {runs} stays stuck, which adds ")),
+        Phrase::Derived {
+            spelling: significant(stuck.added_regret, 2),
+            shaky: policy.regret.shaky,
+        },
+        words(" to the regret"),
+    ]
 }
 
 /// A count to one digit, or to two if the first is 1. Side runs give it no more exactly.
@@ -105,6 +126,6 @@ fn lead(case: &CaseResults, runner_up: Option<RunnerUp>) -> Vec<Phrase> {
     vec![words(sentence)]
 }
 
-fn words(text: impl Into<String>) -> Phrase {
+pub fn words(text: impl Into<String>) -> Phrase {
     Phrase::Words(text.into())
 }

@@ -79,11 +79,19 @@ impl<'a> Gauge<'a> {
     }
 
     /// The share of the pulls that went to arms of any optimal basis, once there has been a pull.
+    /// An idle period is no pull.
     fn optimal_pulls(&self, view: View) -> Option<f64> {
-        let pulls = &view.history.pulls;
+        let idle = view.problem.prices.idle();
+        let pulls_of = |arm: ArmId| {
+            if Some(arm) == idle {
+                0.0
+            } else {
+                view.history.pulls[arm]
+            }
+        };
         let optimal_arms = self.solution.bases.arms_in_use();
-        let optimal: f64 = optimal_arms.iter().map(|&arm| pulls[arm]).sum();
-        let all: f64 = pulls.values().iter().sum();
+        let optimal: f64 = optimal_arms.iter().copied().map(pulls_of).sum();
+        let all: f64 = view.problem.arms().map(pulls_of).sum();
         (all > 0.0).then(|| optimal / all)
     }
 

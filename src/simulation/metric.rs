@@ -95,6 +95,19 @@ impl Metric {
         }
     }
 
+    /// Whether more of the metric is better, or less. None if neither is, as with money left over.
+    pub fn is_more_better(self) -> Option<bool> {
+        match self {
+            Self::Regret | Self::PricedRegret | Self::SummedAverageRegret | Self::Overspent => {
+                Some(false)
+            }
+            Self::AverageReward | Self::LowestBalance | Self::FoundOptimum | Self::OptimalPulls => {
+                Some(true)
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the metric says what befell the runs that were asked for, and so estimates nothing
     /// that side runs could improve.
     pub fn is_audit(self) -> bool {

@@ -83,3 +83,133 @@ fn optimal_pulls_are_those_of_the_arms_of_any_optimum() {
         assert!((share - expected).abs() < 1e-12, "{scenario}");
     }
 }
+
+/// Three sizes of one bandit, with a policy that overspends and one that does not learn.
+const STUDY: &str = "sweep k in [3, 5, 8]
+budget 2
+arm a cost i reward bernoulli(sqrt(i / (k + 1))) for i in 1..k
+policy oracle
+policy spp
+policy \"50% & wary\" = ucb1(c = 40)
+policy thompson
+horizon 400
+runs 30
+";
+
+/// Runs `scenario`, and gives the folder that it has saved its reports in.
+fn saved(scenario: &str) -> Folder {
+    let folder = Folder::with(&[("s.bandit", scenario)]);
+    folder.run(&["run", "s.bandit", "--out", "."]).success();
+    folder
+}
+
+#[test]
+fn a_table_marks_the_best_policy_that_learns_and_kept_the_budget() {
+    for (metric, sign) in [("regret", 1.0), ("average_reward", -1.0)] {
+        let json = results(&format!("{STUDY}report table({metric})"), &[]);
+        for case in rows(&json, 0).chunks(4) {
+            let loss = |row: usize| sign * case[row][metric]["mean"].as_f64().unwrap();
+            let best = if loss(2) < loss(3) { 2 } else { 3 };
+            for (position, row) in case.iter().enumerate() {
+                assert_eq!(row["best"] == "yes", position == best, "{case:?}");
+            }
+        }
+    }
+    let scenario = format!("{STUDY}report table(regret)\nreport table(balance)");
+    for (format, mark) in [
+        ("text", " *"),
+        ("markdown", "** "),
+        ("html", "<strong>"),
+        ("latex", r"\textbf"),
+    ] {
+        let page = piped(&["run", "--format", format], &scenario).success();
+        assert_eq!(page.matches(mark).count(), 3, "{page}");
+    }
+}
+
+#[test]
+fn in_latex_a_table_is_only_a_tabular_with_doubt_as_a_footnote() {
+    let table = saved(&format!("{STUDY}report table(regret) to \"t.tex\"")).read("t.tex");
+    assert!(table.starts_with(r"\begin{tabular}{@{}lrrr@{}}"), "{table}");
+    assert!(table.ends_with("\\end{tabular}\n"));
+    assert!(table.contains(r"policy & k = 3 & k = 5 & k = 8 \\"));
+    assert!(table.contains("\n50\\% \\& wary & "));
+    assert!(table.contains(r"\footnotesize $^\dagger$ rests on a few runs"));
+    assert!(!table.contains(r"\sim"));
+}
+
+#[test]
+fn a_table_of_many_cases_runs_down_the_page_and_has_a_gap_for_a_missing_policy() {
+    let scenario = format!(
+        "{THESIS}sweep n in 1..13\npolicy p = ucb1(c = i) for i in 1..min(n, 2)\n\
+         horizon 20\nruns 1\nreport table(regret)"
+    );
+    let text = piped(&["run"], scenario).success();
+    let lines: Vec<Vec<&str>> = text
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect();
+    assert_eq!(lines[3], ["n", "p[1]", "p[2]"]);
+    assert_eq!(lines[5][2..], ["*", "–"]);
+    assert_eq!(lines[17][0], "13");
+}
+
+#[test]
+fn a_sweep_has_a_panel_for_each_case_and_one_legend() {
+    let plot = "report plot(regret, y_scale = log, x_label = \"t <in $>\", y_label = \"loss\")";
+    let folder = saved(&format!(
+        "{STUDY}{plot} to \"p.svg\"\n{plot} to \"p.tikz\"\n{plot} to \"p.txt\""
+    ));
+    for (file, x_label) in [
+        ("p.svg", "t &lt;in $&gt;"),
+        ("p.tikz", r"t $<$in \$$>$"),
+        ("p.txt", "t <in $>"),
+    ] {
+        let plot = folder.read(file);
+        for once in ["k = 3", "k = 5", "k = 8", "thompson"] {
+            assert_eq!(plot.matches(once).count(), 1, "{once} in {plot}");
+        }
+        assert!(plot.contains(x_label) && plot.contains("loss"), "{plot}");
+        assert!(plot.contains("Not drawn: "), "{plot}");
+    }
+    assert_eq!(folder.read("p.tikz").matches("ymode=log").count(), 3);
+}
+
+#[test]
+fn a_policy_looks_the_same_where_another_is_missing() {
+    let folder = saved(&format!(
+        "{THESIS}sweep n in [2, 1]\npolicy p = ucb1(c = i) for i in 1..n\npolicy greedy\n\
+         horizon 50\nruns 2\nreport plot(regret) to \"a.tikz\"\n\
+         report plot(balance, against = n) to \"b.tikz\""
+    ));
+    for file in ["a.tikz", "b.tikz"] {
+        let source = folder.read(file);
+        assert!(source.contains(r"\addlegendimage{curve3}\addlegendentry{greedy}"));
+    }
+    let source = folder.read("a.tikz");
+    let (_, second_panel) = source.split_once("title={n = 1}").unwrap();
+    assert!(second_panel.contains("[curve3,") && !second_panel.contains("[curve2,"));
+}
+
+#[test]
+fn a_sweep_says_once_who_won_where() {
+    // A greater `c` explores more, which on this instance only loses.
+    let scenario = "sweep s in [1, 2, 3, 4]
+let cs = [0.5, 50, 50, 5]
+budget unlimited
+arm a reward constant(i) for i in 1..2
+policy swept = ucb1(c = cs[s])
+policy fixed = ucb1(c = 5)
+horizon 500
+runs 100
+report comparison";
+    let text = piped(&["run"], scenario).success();
+    assert_eq!(text.matches("Best").count(), 1, "{text}");
+    for sentence in [
+        "Best: swept with s = 1 and 4; fixed with s = 2 and 3.",
+        "The runs of fixed and swept all tie with s = 4. Each other lead is clear.",
+        "The best gives up from ",
+    ] {
+        assert!(text.contains(sentence), "{text}");
+    }
+}

@@ -449,7 +449,7 @@ fn a_doubted_line_looks_different_and_says_so() {
     );
     let svg = folder.read("s.out/p.svg");
     assert!(
-        svg.contains("A hollow line") && svg.contains("stroke=\"#ffffff\""),
+        svg.contains("A hollow mark") && svg.contains("fill=\"#ffffff\""),
         "{svg}"
     );
 

@@ -8,7 +8,7 @@ use super::vocabulary::Vocabulary;
 use crate::catalogue::{
     self, About, ArgumentError, ArgumentValue, Arguments, Domain, METRICS, Parameter, ParameterKind,
 };
-use crate::diagnostic::{Code, Diagnostic, Span, choices};
+use crate::diagnostic::{Code, Diagnostic, Span, choices, quoted};
 use crate::formula::Variable;
 use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Varies, check_all};
 use crate::log::CostColumn;
@@ -21,6 +21,9 @@ const MAX_FORMULA_SIZE: usize = 2_000;
 
 /// The work of checking one item of a list, and of keeping it.
 const STEPS_PER_ITEM: usize = 4;
+
+/// Each case keeps its own copy of a text, so a long one counts as work.
+const BYTES_PER_STEP: usize = 16;
 
 /// Finds the arms and policies that arguments name. Each is given as its position among those that
 /// the case declares.
@@ -165,6 +168,7 @@ fn check_argument(
         }
         ParameterKind::Metric => metric_or_word(checker, expression, &[])?,
         ParameterKind::MetricOr(words) => metric_or_word(checker, expression, words)?,
+        ParameterKind::Text => text(checker, parameter, expression)?,
         ParameterKind::SweptName => swept_name(checker, expression)?,
         ParameterKind::Policy => {
             ArgumentValue::Position(references.find_policy(checker, expression)?)
@@ -274,6 +278,26 @@ fn metric_or_word(
     known.extend(words);
     let error = unknown_word(word, expression.span, "metric", &known);
     Err(checker.report(error))
+}
+
+/// A bare word is refused, since it could be taken for the value of a variable.
+fn text(
+    checker: &mut Checker,
+    parameter: &Parameter,
+    expression: &Expression,
+) -> Checked<ArgumentValue> {
+    let spelling = checker.spelling(expression.span);
+    if let ExpressionKind::Name(text) = &expression.kind
+        && spelling.contains('"')
+    {
+        checker.spend(text.len() / BYTES_PER_STEP, expression.span)?;
+        return Ok(ArgumentValue::Text(text.clone()));
+    }
+    let in_quotes = quoted(spelling);
+    let message = format!("`{}` takes text in quotes", parameter.name);
+    let help = format!("write `{}`", shortened(&in_quotes, 60));
+    let error = Diagnostic::new(Code::WrongKind, expression.span, message, help);
+    Err(checker.report(error.labelled("not in quotes").replaced_by(in_quotes)))
 }
 
 fn swept_name(checker: &mut Checker, expression: &Expression) -> Checked<ArgumentValue> {

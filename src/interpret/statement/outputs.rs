@@ -14,13 +14,14 @@ use crate::text::{grouped, listed};
 const MAX_NAME_BYTES: usize = 200;
 const MAX_PATH_BYTES: usize = 1_000;
 
-const EXTENSIONS: [(&str, FileFormat); 7] = [
+const EXTENSIONS: [(&str, FileFormat); 8] = [
     ("csv", FileFormat::Csv),
     ("json", FileFormat::Json),
     ("md", FileFormat::Markdown),
     ("tex", FileFormat::Latex),
     ("txt", FileFormat::Text),
     ("svg", FileFormat::Svg),
+    ("tikz", FileFormat::Tikz),
     ("html", FileFormat::Html),
 ];
 
@@ -95,7 +96,7 @@ fn format_of(path: &Name, may_be_plot: bool) -> Result<FileFormat, Box<Diagnosti
     };
     let allowed = EXTENSIONS
         .iter()
-        .filter(|(_, format)| may_be_plot || *format != FileFormat::Svg);
+        .filter(|(_, format)| may_be_plot || !format.is_picture());
     if let Some(&(_, format)) = allowed
         .clone()
         .find(|(known, _)| known.eq_ignore_ascii_case(extension))
@@ -103,8 +104,11 @@ fn format_of(path: &Name, may_be_plot: bool) -> Result<FileFormat, Box<Diagnosti
         return Ok(format);
     }
 
+    let is_tikz = extension.eq_ignore_ascii_case("tikz");
     let message = if extension.eq_ignore_ascii_case("svg") {
         "only a plot can be saved as SVG"
+    } else if is_tikz {
+        "only a plot can be saved as TikZ"
     } else {
         "the file's extension names no format"
     };
@@ -114,7 +118,13 @@ fn format_of(path: &Name, may_be_plot: bool) -> Result<FileFormat, Box<Diagnosti
     if stem.is_empty() || stem.ends_with(['/', '\\']) {
         return Err(error.into());
     }
-    let usual = if may_be_plot { "svg" } else { "csv" };
+    let is_meant_for_latex = is_tikz || extension.eq_ignore_ascii_case("pgf");
+    let usual = match (may_be_plot, is_meant_for_latex) {
+        (true, true) => "tikz",
+        (true, false) => "svg",
+        (false, true) => "tex",
+        (false, false) => "csv",
+    };
     let likeliest = nearest(extension, allowed.map(|&(known, _)| known)).unwrap_or(usual);
     Err(error
         .replaced_by(quoted(&format!("{stem}.{likeliest}")))

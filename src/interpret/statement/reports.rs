@@ -137,10 +137,12 @@ fn rough_row_count(report: &Report, declarations: &Declarations, settings: &Sett
     match *report {
         Report::Solution | Report::Budgets | Report::Frontier { .. } => arms,
         Report::Allocation => arms * policies,
-        Report::Growth(_) | Report::Curve(_) => checkpoints * policies,
+        Report::Growth(_) | Report::Curve(..) => checkpoints * policies,
         Report::Trace { periods, .. } => periods.min(settings.horizon_or_longest()) as usize,
         // The runs' rows take no work to check, and the limit on memory counts them.
         Report::EachRun(_) => policies,
-        Report::Comparison(_) | Report::Blocks | Report::Against { .. } => policies,
+        Report::Comparison(_) | Report::Table(_) | Report::Blocks | Report::Against { .. } => {
+            policies
+        }
     }
 }

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::digits;
-use super::doubt::{DoubtMark, MarkedNumber, Sign};
+use super::doubt::{MarkedNumber, Marks, Sign};
 use crate::report::figure::{Cell, SimulatedNumber};
 use crate::simulation::Estimate;
 use crate::text::{grouped, printable};
@@ -21,11 +21,15 @@ pub struct NumberParts {
     pub fraction: String,
     pub margin: String,
     pub sign: Option<Sign>,
+    /// How it is marked as the best, if it is. A star is part of its margin.
+    pub best: Option<Sign>,
 }
 
 impl ShownCell {
-    pub fn new(cell: &Cell, mark: DoubtMark) -> Self {
+    pub fn new(cell: &Cell, marks: Marks) -> Self {
+        let mark = marks.doubt;
         match *cell {
+            Cell::Best(ref cell) => Self::new(cell, marks).marked_as_best(marks),
             Cell::Text(ref text) => Self::Text(printable(text).into()),
             Cell::Exact(ref number) => Self::plain(digits::exact_spelling(number)),
             Cell::Count(count) => Self::plain(grouped(count)),
@@ -80,7 +84,20 @@ impl ShownCell {
             fraction,
             margin: marked.suffix,
             sign: marked.sign,
+            best: None,
         })
+    }
+
+    fn marked_as_best(mut self, marks: Marks) -> Self {
+        if let Self::Number(number) = &mut self {
+            if marks.has_bold {
+                number.best = Some(Sign::Bold);
+            } else {
+                number.best = Some(Sign::Star);
+                number.margin.push_str(" *");
+            }
+        }
+        self
     }
 
     fn missing() -> Self {

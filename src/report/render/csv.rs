@@ -123,6 +123,7 @@ fn field(cell: &Cell) -> String {
         Cell::Exact(exact) => number(exact.to_f64()),
         Cell::Estimate(estimate) | Cell::Mean(estimate) => number(estimate.mean),
         Cell::Simulated(simulated) => number(simulated.value),
+        Cell::Best(cell) => field(cell),
         Cell::Missing => String::new(),
     }
 }

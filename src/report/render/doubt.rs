@@ -1,4 +1,4 @@
-//! Marks the numbers that are in doubt, and explains the signs that a figure has used.
+//! Marks the numbers that are in doubt or the best, and explains the signs that a figure has used.
 
 use super::digits;
 use crate::report::figure::{Note, Phrase};
@@ -10,6 +10,31 @@ const TILDE_INTERVAL: &str =
     "~ gives a 95% interval that rests on a few runs, so it may be too narrow: use more runs.";
 const TILDE_NUMBER: &str = "~ before a number marks one that rests on a few runs.";
 const FOOTNOTE: &str = "† rests on a few runs, so its interval may be too narrow: use more runs.";
+const BOLD: &str = "Bold marks the best mean of the policies that learn and kept the budget.";
+const STAR: &str = "* marks the best mean of the policies that learn and kept the budget.";
+
+/// How a format marks results.
+#[derive(Clone, Copy)]
+pub struct Marks {
+    pub doubt: DoubtMark,
+    /// Whether the best result is set in bold. If not, a star follows it.
+    pub has_bold: bool,
+}
+
+impl Marks {
+    pub const PLAIN_TEXT: Self = Self {
+        doubt: DoubtMark::Tilde,
+        has_bold: false,
+    };
+    pub const MARKUP: Self = Self {
+        doubt: DoubtMark::Tilde,
+        has_bold: true,
+    };
+    pub const PRINT: Self = Self {
+        doubt: DoubtMark::Footnote,
+        has_bold: true,
+    };
+}
 
 /// How a format shows that an interval may be too narrow.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +52,8 @@ pub enum Sign {
     DoubtedInterval,
     /// The doubt of a number that is shown without its interval.
     DoubtedNumber,
+    Bold,
+    Star,
 }
 
 /// A result as people see it.
@@ -89,13 +116,17 @@ impl Legend {
         }
     }
 
+    pub fn has_doubt(&self) -> bool {
+        self.signs.contains(&Sign::DoubtedInterval) || self.signs.contains(&Sign::DoubtedNumber)
+    }
+
     /// Spells the notes, and then explains every sign that they or the table have used.
     pub fn after(mut self, notes: &[Note]) -> Vec<String> {
         let mut sentences = Vec::new();
         for Note(phrases) in notes {
             sentences.push(phrases.iter().map(|phrase| self.spell(phrase)).collect());
         }
-        for explanation in [INTERVAL, TILDE_INTERVAL, TILDE_NUMBER, FOOTNOTE] {
+        for explanation in [INTERVAL, TILDE_INTERVAL, TILDE_NUMBER, FOOTNOTE, BOLD, STAR] {
             if self
                 .signs
                 .iter()
@@ -125,6 +156,8 @@ impl Legend {
     fn explanations(&self, sign: Sign) -> &'static [&'static str] {
         match (sign, self.mark) {
             (Sign::Interval, _) => &[INTERVAL],
+            (Sign::Bold, _) => &[BOLD],
+            (Sign::Star, _) => &[STAR],
             (Sign::DoubtedInterval, DoubtMark::Tilde) => &[TILDE_INTERVAL],
             (Sign::DoubtedNumber, DoubtMark::Tilde) => &[TILDE_NUMBER],
             (Sign::DoubtedInterval, DoubtMark::Footnote) => &[INTERVAL, FOOTNOTE],

@@ -64,10 +64,12 @@ pub fn fit_to_page<'a>(
 
 /// Wraps each column's heading into equally many lines, with the blank ones on top.
 pub fn heading_lines(part: &[FittedColumn]) -> Vec<Vec<String>> {
-    let mut headings: Vec<Vec<String>> = part
-        .iter()
-        .map(|fitted| wrap(&fitted.column.heading, fitted.width))
-        .collect();
+    let lines_of = |fitted: &FittedColumn| wrap(&fitted.column.heading, fitted.width);
+    level_at_bottom(part.iter().map(lines_of).collect())
+}
+
+/// Gives the headings equally many lines, by putting blank ones on top.
+pub fn level_at_bottom(mut headings: Vec<Vec<String>>) -> Vec<Vec<String>> {
     let height = headings.iter().map(Vec::len).max().unwrap_or(0);
     for lines in &mut headings {
         while lines.len() < height {
@@ -235,7 +237,7 @@ fn fullest_groups<'a, 'b>(
 
 #[cfg(test)]
 mod tests {
-    use super::super::doubt::DoubtMark;
+    use super::super::doubt::Marks;
     use super::super::samples::{table, words};
     use super::super::shown_table::ShownTable;
     use super::*;
@@ -244,7 +246,7 @@ mod tests {
     fn headings_wrap_before_text_does() {
         let row = vec![words("a label of twenty-six long"), Cell::Count(1)];
         let table = table(&["policy", "found optimum"], vec![row.clone()]).table;
-        let shown = ShownTable::measure(&table, DoubtMark::Tilde).columns;
+        let shown = ShownTable::measure(&table, Marks::PLAIN_TEXT).columns;
         let fitted = |page| fit_to_page(&table, &shown, page).remove(0);
         assert_eq!(heading_lines(&fitted(41)), [["policy"], ["found optimum"]]);
         assert_eq!(
@@ -265,7 +267,7 @@ mod tests {
             .concat()
         };
         let table = table(&["v", "p", "a", "b", "c", "d"], vec![row("x"), row("y")]).table;
-        let shown = ShownTable::measure(&table, DoubtMark::Tilde).columns;
+        let shown = ShownTable::measure(&table, Marks::PLAIN_TEXT).columns;
         let headings: Vec<_> = fit_to_page(&table, &shown, 45)
             .iter()
             .map(|part| heading_lines(part).concat())

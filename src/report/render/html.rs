@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::doubt::{DoubtMark, Legend};
+use super::doubt::{DoubtMark, Legend, Marks};
 use super::shown_table::{ShownColumn, ShownTable};
 use super::svg::inline_svg;
 use crate::report::figure::{Cell, Document, Figure, Table};
@@ -84,7 +84,7 @@ fn write_folded_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
 }
 
 fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<Legend> {
-    let ShownTable { columns, legend } = ShownTable::measure(table, DoubtMark::Tilde);
+    let ShownTable { columns, legend } = ShownTable::measure(table, Marks::MARKUP);
     let headings = html! {
         thead {
             tr {
@@ -115,7 +115,7 @@ fn cell(column: &ShownColumn, row: &[Cell]) -> Markup {
     html! {
         td class=[class(column)] {
             @for piece in column.pieces(row) {
-                (piece.text)
+                @if piece.is_bold { strong { (piece.text) } } @else { (piece.text) }
                 // The style sheet draws the blank, so copying the table does not pick it up.
                 @if !piece.blank.is_empty() {
                     span data-blank=(piece.blank) {}

@@ -99,6 +99,7 @@ impl Serialize for CellJson<'_> {
             Cell::Exact(number) => (number.to_f64() + 0.0).serialize(serializer),
             Cell::Estimate(estimate) | Cell::Mean(estimate) => estimate.serialize(serializer),
             Cell::Simulated(number) => (number.value + 0.0).serialize(serializer),
+            Cell::Best(cell) => CellJson(cell).serialize(serializer),
             Cell::Missing => serializer.serialize_none(),
         }
     }

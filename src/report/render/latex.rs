@@ -2,20 +2,26 @@
 
 use std::io::{self, Write};
 
-use super::doubt::{DoubtMark, Legend};
-use super::fit::{FittedColumn, fit_to_page, heading_lines, side_by_side};
+use super::doubt::{Legend, Marks};
+use super::fit::{FittedColumn, fit_to_page, heading_lines, level_at_bottom, side_by_side};
 use super::latex_escape::{Definitions, escape, escape_number};
 use super::prose::Paragraphs;
-use super::shown_table::ShownTable;
+use super::shown_table::{ShownColumn, ShownTable};
 use crate::report::figure::{Cell, Document, Figure, Table};
+use crate::text::printable;
 
 /// The number of digits in small type that fit across a page of the `article` class.
 const PAGE_WIDTH: usize = 80;
 /// A `tabular` cannot break across pages, so a table with more lines than this is set as several.
 const LINES_PER_PAGE: usize = 40;
 
+const NEEDS: &str = r"% Needs \usepackage{booktabs}.";
+
 pub fn write_fragment(out: &mut dyn Write, document: &Document) -> io::Result<()> {
-    writeln!(out, r"% Needs \usepackage{{booktabs}}.")?;
+    // A bare table says this itself.
+    if !document.figures.iter().all(|figure| figure.is_bare) {
+        writeln!(out, "{NEEDS}")?;
+    }
     let mut fragment = Fragment {
         paragraphs: Paragraphs::new(out),
         definitions: Definitions::default(),
@@ -43,6 +49,9 @@ impl Fragment<'_> {
     }
 
     fn add_section(&mut self, figure: &Figure) -> io::Result<()> {
+        if figure.is_bare {
+            return self.add(&bare_tabular(figure));
+        }
         let heading = escape(&figure.heading);
         self.add(&format!(
             r"\bigskip\noindent\textbf{{{heading}}}\par\nopagebreak"
@@ -60,7 +69,7 @@ impl Fragment<'_> {
     }
 
     fn add_table(&mut self, table: &Table) -> io::Result<Legend> {
-        let shown = ShownTable::measure(table, DoubtMark::Footnote);
+        let shown = ShownTable::measure(table, Marks::PRINT);
         for part in fit_to_page(table, &shown.columns, PAGE_WIDTH) {
             let mut body = String::new();
             let mut lines_on_page = 0;
@@ -81,10 +90,7 @@ impl Fragment<'_> {
 }
 
 fn tabular(part: &[FittedColumn], body: &str) -> String {
-    let alignments: String = part
-        .iter()
-        .map(|fitted| if fitted.column.is_numeric() { 'r' } else { 'l' })
-        .collect();
+    let alignments = alignments(part.iter().map(|fitted| fitted.column));
     let headings: Vec<_> = heading_lines(part).into_iter().map(escape_lines).collect();
     let header = table_row(&headings);
     format!(
@@ -96,6 +102,50 @@ fn tabular(part: &[FittedColumn], body: &str) -> String {
 \end{{tabular}}
 \end{{center}}"
     )
+}
+
+/// One `tabular` and nothing round it, however large. Its heading and its notes are comments, from
+/// which the author can write a caption. Only the mark of doubt is explained on the page.
+fn bare_tabular(figure: &Figure) -> String {
+    let table = figure.table_for_people();
+    let ShownTable { columns, legend } = ShownTable::measure(table, Marks::PRINT);
+    let has_doubt = legend.has_doubt();
+
+    let mut source = format!("\\begin{{tabular}}{{@{{}}{}@{{}}}}\n", alignments(&columns));
+    source += &format!("{NEEDS}\n% {}\n", printable(&figure.heading));
+    for sentence in legend.after(&figure.notes) {
+        source += &format!("% {}\n", printable(&sentence));
+    }
+    source += "\\toprule\n";
+    source += &table_row(&stacked_headings(&columns));
+    source += "\\midrule\n";
+    for row in table.rows.iter() {
+        let cells: Vec<_> = columns
+            .iter()
+            .map(|column| vec![cell(column, &row)])
+            .collect();
+        source += &table_row(&cells);
+    }
+    source += "\\bottomrule\n";
+    if has_doubt {
+        source += &format!(
+            "\\multicolumn{{{}}}{{@{{}}l@{{}}}}{{\\footnotesize {}}} \\\\\n",
+            columns.len(),
+            escape("† rests on a few runs.")
+        );
+    }
+    source + r"\end{tabular}"
+}
+
+/// Gives each swept value in a heading a line of its own, which keeps the columns narrow.
+fn stacked_headings(columns: &[ShownColumn]) -> Vec<Vec<String>> {
+    let lines_of = |column: &ShownColumn| column.heading.split(", ").map(escape).collect();
+    level_at_bottom(columns.iter().map(lines_of).collect())
+}
+
+fn alignments<'a>(columns: impl IntoIterator<Item = &'a ShownColumn>) -> String {
+    let letter = |column: &ShownColumn| if column.is_numeric() { 'r' } else { 'l' };
+    columns.into_iter().map(letter).collect()
 }
 
 /// Writes one row from the lines of each of its cells.
@@ -118,14 +168,27 @@ fn cell_lines(fitted: &FittedColumn, row: &[Cell]) -> Vec<String> {
     if !column.is_numeric() || column.text(row).is_some() {
         return escape_lines(fitted.lines(row));
     }
+    vec![cell(column, row)]
+}
+
+/// A cell on one line.
+fn cell(column: &ShownColumn, row: &[Cell]) -> String {
+    if let Some(text) = column.text(row) {
+        return escape(text);
+    }
     let mut number = String::new();
     for piece in column.pieces(row) {
-        number.push_str(&escape_number(&piece.text));
+        let text = escape_number(&piece.text);
+        if piece.is_bold {
+            number.push_str(&format!(r"\textbf{{{text}}}"));
+        } else {
+            number.push_str(&text);
+        }
         if !piece.blank.is_empty() {
             number.push_str(&format!(r"\phantom{{{}}}", escape_number(&piece.blank)));
         }
     }
-    vec![number]
+    number
 }
 
 fn escape_lines(lines: Vec<String>) -> Vec<String> {

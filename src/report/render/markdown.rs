@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::doubt::{DoubtMark, Legend};
+use super::doubt::{DoubtMark, Legend, Marks};
 use super::markdown_escape::{escape, escape_paragraph};
 use super::prose::{Paragraphs, TEXT_WIDTH};
 use super::shown_table::{ShownColumn, ShownTable};
 use super::text_plot;
-use crate::report::figure::{Chart, Document, Figure, Table};
+use crate::report::figure::{Cell, Chart, Document, Figure, Table};
 
 /// Some readers of Markdown need three characters in the rule under a heading.
 const NARROWEST_COLUMN: usize = 3;
@@ -54,19 +54,26 @@ fn fenced_plot(chart: &Chart) -> String {
 }
 
 fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<Legend> {
-    let ShownTable { columns, legend } = ShownTable::measure(table, DoubtMark::Tilde);
+    let ShownTable { columns, legend } = ShownTable::measure(table, Marks::MARKUP);
     let widths = escaped_widths(table, &columns);
     write_line(out, &columns, &widths, |column, _| escape(&column.heading))?;
     write_line(out, &columns, &widths, rule)?;
     for row in table.rows.iter() {
-        write_line(out, &columns, &widths, |column, _| {
-            match column.text(&row) {
-                Some(text) => escape(text),
-                None => column.padded(&row),
-            }
-        })?;
+        write_line(out, &columns, &widths, |column, _| cell(column, &row))?;
     }
     Ok(legend)
+}
+
+fn cell(column: &ShownColumn, row: &[Cell]) -> String {
+    if let Some(text) = column.text(row) {
+        return escape(text);
+    }
+    let padded = column.padded(row);
+    if !column.is_best(row) {
+        return padded;
+    }
+    let digits = &column.pieces(row)[0].text;
+    padded.replacen(digits, &format!("**{digits}**"), 1)
 }
 
 /// `text_of` takes a column and its width. The text is padded, so that the source reads as a table.
@@ -93,8 +100,8 @@ fn escaped_widths(table: &Table, columns: &[ShownColumn]) -> Vec<usize> {
     }
     for row in table.rows.iter() {
         for (column, width) in columns.iter().zip(&mut widths) {
-            if let Some(text) = column.text(&row) {
-                *width = escape(text).width().max(*width);
+            if column.text(&row).is_some() || column.is_best(&row) {
+                *width = cell(column, &row).width().max(*width);
             }
         }
     }

@@ -2,16 +2,20 @@
 //!
 //! Each format has a file of its own. The tables of those that people read go through `cells`,
 //! which spells the numbers, `shown_table`, which lines them up, and `fit`, which fits them to a
-//! page. Charts go through `plot`.
+//! page. Charts go through `plot`, and on their way to SVG and pgfplots through `picture` too.
 //!
 //! No table is ever held in memory. Its rows are read once to be measured, and again to be written.
 
+#[cfg(feature = "cli")]
+mod appearance;
 mod axis;
 mod cells;
 #[cfg(feature = "cli")]
 mod csv;
 mod digits;
 mod doubt;
+mod drawable;
+mod drawn_curve;
 mod fit;
 #[cfg(feature = "cli")]
 mod html;
@@ -22,7 +26,11 @@ mod latex_escape;
 mod latex_letters;
 mod markdown;
 mod markdown_escape;
+#[cfg(feature = "cli")]
+mod picture;
 mod plot;
+#[cfg(feature = "cli")]
+mod point_names;
 mod prose;
 #[cfg(test)]
 mod samples;
@@ -30,12 +38,16 @@ mod shown_table;
 #[cfg(feature = "cli")]
 mod svg;
 #[cfg(feature = "cli")]
-mod svg_appearance;
+mod svg_panel;
 #[cfg(feature = "cli")]
-mod svg_labels;
+mod svg_shapes;
 mod text;
 mod text_grid;
 mod text_plot;
+#[cfg(feature = "cli")]
+mod tikz;
+#[cfg(feature = "cli")]
+mod tikz_axis;
 mod unique_keys;
 
 use std::io::{self, Write};
@@ -48,6 +60,8 @@ pub use json::{FigureJson, FiguresJson, write_json};
 pub use prose::to_string;
 #[cfg(feature = "cli")]
 pub use svg::svg_file;
+#[cfg(feature = "cli")]
+pub use tikz::tikz_file;
 
 /// The formats that can hold any number of figures on one page.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +107,7 @@ mod tests {
             .map(|format| to_string(|out| write_document(out, &document, format)))
             .to_vec();
         outputs.extend(shown.chart.is_some().then(|| svg_file(shown)));
+        outputs.extend(shown.chart.is_some().then(|| tikz_file(shown)));
         outputs
     }
 
@@ -130,11 +145,14 @@ mod tests {
                 ..Point::at(a, b)
             };
             let line = samples::of_points(Style::MarkedLine, vec![with_margin, Point::at(b, a)]);
-            let mut chart = samples::chart(vec![line]);
-            chart.log_x = a < b;
-            shown.chart = Some(chart);
-            for output in every_rendering(&shown, "") {
-                assert!(!output.contains("NaN"), "{a} {b}: {output}");
+            for (log_x, log_y) in [(a < b, false), (b < a, true)] {
+                let mut chart = samples::chart(vec![line.clone()]);
+                chart.log_x = log_x;
+                chart.log_y = log_y;
+                shown.chart = Some(chart);
+                for output in every_rendering(&shown, "") {
+                    assert!(!output.contains("NaN"), "{a} {b}: {output}");
+                }
             }
         }
     }

@@ -1,247 +1,245 @@
-//! Reduces a chart to what can be drawn, and places it on its axes. The text plot and the SVG both
-//! start from the result.
+//! Reduces a chart to what can be drawn, and places it on its axes. The text plot, the SVG and the
+//! pgfplots source all start from the result.
 
-use super::axis::{Axis, Scale};
-use crate::report::figure::{Chart, Point, Series, Style};
-use crate::text::{counted, printable};
+use super::axis::{Axis, Extent};
+use super::drawable::Drawable;
+use super::drawn_curve::{DrawnCurve, Placer, Resolution};
+use crate::report::figure::{Chart, Series, Style};
+use crate::text::{counted, listed, printable};
 
 /// A reader cannot tell more curves apart than this.
 pub const MOST_CURVES: usize = 42;
 /// A reader cannot tell more guides apart than this.
 pub const MOST_GUIDES: usize = 12;
-/// Larger numbers are not drawn, since their differences could overflow.
-const LARGEST: f64 = 1e300;
-/// A curve keeps its detail down to this part of the horizontal axis.
-const RESOLUTION: f64 = 1e-3;
+/// No page holds more panels than this.
+const MOST_PANELS: usize = 48;
+/// Panels share an axis if the data of each cover at least this part of it.
+const LEAST_PART_OF_SHARED_AXIS: f64 = 0.5;
 
-/// Whether a plot draws the intervals round its points, and so must leave room for them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Intervals {
-    Shown,
-    Hidden,
+/// What a format can show.
+#[derive(Clone, Copy)]
+pub struct Medium {
+    /// Whether it draws the intervals round the points, and so must leave room for them.
+    pub shows_intervals: bool,
+    /// The most steps between the labels of an axis.
+    pub most_steps: u32,
+    /// The part of an axis that is added at each end.
+    pub padding: f64,
+    pub resolution: Resolution,
+}
+
+impl Medium {
+    fn axis(self, extent: Extent) -> Axis {
+        let axis = Axis::over(extent, self.most_steps);
+        let room = axis.length() * self.padding;
+        axis.between(axis.start - room, axis.end + room)
+    }
 }
 
 pub struct Plot {
-    pub x: Axis,
-    pub y: Axis,
-    pub curves: Vec<DrawnCurve>,
-    /// Sentences that say what was left out.
+    pub panels: Vec<DrawnPanel>,
+    /// Sentences that say what was left out. They are printable.
     pub omissions: Vec<String>,
 }
 
-/// A series with printable names, whose points and margins are positions on the axes.
-pub struct DrawnCurve {
-    pub label: String,
-    pub style: Style,
-    /// Its number among the guides, or among the other curves. This picks its colour or glyph.
-    pub rank: usize,
-    pub points: Vec<Point>,
+pub struct DrawnPanel {
+    /// It is printable.
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub curves: Vec<DrawnCurve>,
+}
+
+/// One line of the legend, which stands for a curve in every panel.
+pub struct LegendEntry<'a> {
+    /// The one of those curves that has the most points.
+    pub curve: &'a DrawnCurve,
+    pub has_doubt: bool,
 }
 
 impl Plot {
-    pub fn new(chart: &Chart, intervals: Intervals) -> Self {
-        let x_scale = if chart.log_x {
-            Scale::Log
-        } else {
-            Scale::Linear
+    pub fn new(chart: &Chart, medium: Medium) -> Self {
+        let shown_panels = &chart.panels[..chart.panels.len().min(MOST_PANELS)];
+        let mut ranks = Ranks::new(chart);
+        let mut lost = Lost {
+            panels: chart.panels.len() - shown_panels.len(),
+            ..Lost::default()
         };
-        let drawn = ranked(&chart.series);
 
         // The points are read again for each step, as a curve may have a million of them.
-        let given_points = || drawn.iter().flat_map(|(series, _)| series.points.iter());
-        let drawable_points =
-            || given_points().filter_map(|point| drawable(point, x_scale, intervals));
-        let x = Axis::over(drawable_points().map(|point| point.x), x_scale);
-        let heights = drawable_points().flat_map(|point| interval(&point));
-        let y = Axis::over(heights, Scale::Linear);
-        let lost_points = given_points().count() - drawable_points().count();
-
-        let mut curves = Vec::new();
-        for &(series, rank) in &drawn {
-            let points = series.points.iter();
-            let placed = points
-                .filter_map(|point| drawable(point, x_scale, intervals))
-                .map(|point| placed_on(x, y, point));
-            curves.push(DrawnCurve {
-                label: printable(&series.label).into(),
-                style: series.style,
-                rank,
-                points: match series.style {
-                    Style::Dots => placed.collect(),
-                    _ => thinned(placed, x.length() * RESOLUTION),
-                },
-            });
+        let mut contents = Vec::new();
+        let mut x_extents = Vec::new();
+        let mut y_extents = Vec::new();
+        for panel in shown_panels {
+            let ranked = panel
+                .series
+                .iter()
+                .filter_map(|one| Some((one, ranks.of(one)?)));
+            let (series, ranks): (Vec<&Series>, Vec<usize>) = ranked.unzip();
+            lost.curves += panel.series.len() - series.len();
+            let drawable = Drawable::new(chart, &series, medium.shows_intervals);
+            x_extents.push(drawable.x_extent(&series));
+            y_extents.push(drawable.y_extent(&series));
+            contents.push((drawable, series, ranks));
         }
+        share_if_alike(&mut x_extents);
+        share_if_alike(&mut y_extents);
 
-        let lost_curves = chart.series.len() - curves.len();
-        Self {
-            x,
-            y,
-            curves,
-            omissions: omissions(lost_curves, lost_points),
-        }
-    }
-
-    pub fn has_doubt(&self) -> bool {
-        self.curves.iter().any(DrawnCurve::has_doubt)
-    }
-}
-
-/// Picks the series that can be told apart, each with its rank.
-fn ranked<'a, 'b>(all: &'a [Series<'b>]) -> Vec<(&'a Series<'b>, usize)> {
-    let mut free_guide_ranks = 0..MOST_GUIDES;
-    let mut free_curve_ranks = 0..MOST_CURVES;
-    let mut ranked = Vec::new();
-    for series in all {
-        let rank = match series.style {
-            Style::Guide => free_guide_ranks.next(),
-            _ => free_curve_ranks.next(),
-        };
-        if let Some(rank) = rank {
-            ranked.push((series, rank));
-        }
-    }
-    ranked
-}
-
-impl DrawnCurve {
-    /// Whether each point gets a mark. A lone point always does, as it would otherwise not show.
-    pub fn is_marked(&self) -> bool {
-        matches!(self.style, Style::Dots | Style::MarkedLine) || self.points.len() == 1
-    }
-
-    /// Whether a line joins the points.
-    pub fn is_joined(&self) -> bool {
-        self.style != Style::Dots && self.points.len() != 1
-    }
-
-    pub fn has_doubt(&self) -> bool {
-        self.points.iter().any(|point| point.shaky)
-    }
-
-    /// Lists the stretches of the line that are in doubt. Each reaches to the next trusted point on
-    /// either side, so that even one doubted point makes a stretch that can be seen.
-    pub fn doubted_stretches(&self) -> Vec<&[Point]> {
-        let mut stretches = Vec::new();
-        let mut start: usize = 0;
-        for alike in self.points.chunk_by(|a, b| a.shaky == b.shaky) {
-            let end = start + alike.len();
-            if alike[0].shaky {
-                let widened = start.saturating_sub(1)..self.points.len().min(end + 1);
-                stretches.push(&self.points[widened]);
+        let mut panels = Vec::new();
+        for (index, (drawable, series, ranks)) in contents.iter().enumerate() {
+            let placer = Placer {
+                drawable,
+                x: medium.axis(x_extents[index]),
+                y: medium.axis(y_extents[index]),
+                resolution: medium.resolution,
+            };
+            let mut curves = Vec::new();
+            for (series, &rank) in series.iter().zip(ranks) {
+                curves.push(placer.curve(series, rank));
+                lost.add_points(drawable.lost_points(series), &series.label);
             }
-            start = end;
-        }
-        stretches
-    }
-}
-
-/// The lower and upper end of a point's interval.
-pub fn interval(point: &Point) -> [f64; 2] {
-    let margin = point.margin.unwrap_or(0.0);
-    [point.y - margin, point.y + margin]
-}
-
-/// Keeps a point if it has a place on the axes, and its margin if that can be drawn.
-fn drawable(mut point: Point, x_scale: Scale, intervals: Intervals) -> Option<Point> {
-    let is_in_range = point.x.abs() < LARGEST && point.y.abs() < LARGEST;
-    let is_on_scale = x_scale == Scale::Linear || point.x > 0.0;
-    if !is_in_range || !is_on_scale {
-        return None;
-    }
-    point.margin = match intervals {
-        Intervals::Shown => point
-            .margin
-            .filter(|&margin| margin > 0.0 && margin < LARGEST),
-        Intervals::Hidden => None,
-    };
-    Some(point)
-}
-
-/// Turns the values of a point into positions on the axes, and makes its name printable.
-fn placed_on(x: Axis, y: Axis, point: Point) -> Point {
-    Point {
-        x: x.position(point.x),
-        y: y.position(point.y),
-        margin: point.margin.map(|margin| y.position(margin)),
-        shaky: point.shaky,
-        name: point.name.map(|name| printable(&name).into()),
-    }
-}
-
-/// Cuts a curve into upright strips, and keeps only the points of each that would show.
-fn thinned(points: impl Iterator<Item = Point>, strip_width: f64) -> Vec<Point> {
-    let strip_of = |point: &Point| (point.x / strip_width).floor();
-    let mut kept = Vec::new();
-    let mut strip: Vec<Point> = Vec::new();
-    for point in points {
-        if strip
-            .last()
-            .is_some_and(|last| strip_of(last) != strip_of(&point))
-        {
-            kept.extend(outline(&strip));
-            strip.clear();
-        }
-        strip.push(point);
-    }
-    kept.extend(outline(&strip));
-    kept
-}
-
-/// The first, lowest, highest and last point of a strip. If any point is in doubt, they all are.
-fn outline(strip: &[Point]) -> Vec<Point> {
-    let mut lowest = 0;
-    let mut highest = 0;
-    for (index, point) in strip.iter().enumerate() {
-        if point.y.total_cmp(&strip[lowest].y).is_lt() {
-            lowest = index;
-        }
-        if point.y.total_cmp(&strip[highest].y).is_ge() {
-            highest = index;
-        }
-    }
-    let shaky = strip.iter().any(|point| point.shaky);
-    let mut outline = Vec::new();
-    for (index, point) in strip.iter().enumerate() {
-        if [0, lowest, highest, strip.len() - 1].contains(&index) {
-            outline.push(Point {
-                shaky,
-                ..point.clone()
+            panels.push(DrawnPanel {
+                title: printable(&shown_panels[index].title).into(),
+                x: placer.x,
+                y: placer.y,
+                curves,
             });
         }
+        Self {
+            panels,
+            omissions: lost.sentences(chart),
+        }
     }
-    outline
+
+    pub fn curves(&self) -> impl Iterator<Item = &DrawnCurve> {
+        self.panels.iter().flat_map(|panel| &panel.curves)
+    }
+
+    pub fn has_doubt(&self) -> bool {
+        self.curves().any(DrawnCurve::has_doubt)
+    }
+
+    /// The curves by rank, and then the guides.
+    pub fn legend(&self) -> Vec<LegendEntry<'_>> {
+        let place = |curve: &DrawnCurve| (curve.style == Style::Guide, curve.rank);
+        let mut curves: Vec<&DrawnCurve> = self.curves().collect();
+        curves.sort_by_key(|curve| (place(curve), curve.points.len()));
+        let entries = curves
+            .chunk_by(|a, b| place(a) == place(b))
+            .map(|alike| LegendEntry {
+                curve: alike[alike.len() - 1],
+                has_doubt: alike.iter().any(|curve| curve.has_doubt()),
+            });
+        entries.collect()
+    }
 }
 
-fn omissions(lost_curves: usize, lost_points: usize) -> Vec<String> {
-    let mut sentences = Vec::new();
-    if lost_curves > 0 {
-        let lines = counted(lost_curves as u64, "further line");
-        sentences.push(format!("Not drawn: {lines}, too many to tell apart."));
+/// Gives every panel the same extent, unless that would press the data of one of them flat.
+fn share_if_alike(extents: &mut [Extent]) {
+    let Some(all) = extents.iter().copied().reduce(Extent::union) else {
+        return;
+    };
+    let least_length = LEAST_PART_OF_SHARED_AXIS * all.length().unwrap_or(0.0);
+    let mut lengths = extents.iter().filter_map(|extent| extent.length());
+    if lengths.all(|length| length >= least_length) {
+        extents.fill(all);
     }
-    if lost_points > 0 {
-        let points = counted(lost_points as u64, "point");
-        sentences.push(format!("Not drawn: {points}, with no place on these axes."));
+}
+
+/// Numbers the labels, so that series with one label look alike in every panel.
+struct Ranks<'a> {
+    curves: Vec<&'a str>,
+    guides: Vec<&'a str>,
+}
+
+impl<'a> Ranks<'a> {
+    /// Each policy has its rank even where it has no curve, and so keeps it from chart to chart.
+    fn new(chart: &'a Chart) -> Self {
+        let policies = chart.policies.iter().take(MOST_CURVES);
+        Self {
+            curves: policies.map(String::as_str).collect(),
+            guides: Vec::new(),
+        }
     }
-    sentences
+
+    /// None if there are too many to tell apart.
+    fn of(&mut self, series: &'a Series) -> Option<usize> {
+        let (labels, most) = match series.style {
+            Style::Guide => (&mut self.guides, MOST_GUIDES),
+            _ => (&mut self.curves, MOST_CURVES),
+        };
+        if !labels.contains(&series.label.as_str()) && labels.len() < most {
+            labels.push(&series.label);
+        }
+        labels.iter().position(|label| *label == series.label)
+    }
+}
+
+/// What a plot leaves out.
+#[derive(Default)]
+struct Lost<'a> {
+    panels: usize,
+    curves: usize,
+    points: usize,
+    /// The labels of the series that those points belong to.
+    owners: Vec<&'a str>,
+}
+
+impl<'a> Lost<'a> {
+    fn add_points(&mut self, count: usize, label: &'a str) {
+        self.points += count;
+        if count > 0 && !self.owners.contains(&label) {
+            self.owners.push(label);
+        }
+    }
+
+    fn sentences(&self, chart: &Chart) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if self.panels > 0 {
+            let panels = counted(self.panels as u64, "further panel");
+            sentences.push(format!("Not drawn: {panels}, too many for a page."));
+        }
+        if self.curves > 0 {
+            let lines = counted(self.curves as u64, "further line");
+            sentences.push(format!("Not drawn: {lines}, too many to tell apart."));
+        }
+        if self.points > 0 {
+            let points = counted(self.points as u64, "point");
+            let owners = listed(self.owners.iter().map(|label| printable(label)), "and");
+            let reason = if chart.log_x || chart.log_y {
+                "as a logarithmic axis has no place for 0 or less"
+            } else {
+                "with no place on these axes"
+            };
+            sentences.push(format!("Not drawn: {points} of {owners}, {reason}."));
+        }
+        sentences
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::samples::{chart, of_points, series};
+    use super::super::drawn_curve::doubted_stretches;
+    use super::super::samples::{MEDIUM, chart, of_points, panels, series};
     use super::*;
+    use crate::report::figure::Point;
+
+    fn log_plot(series: Vec<Series<'static>>) -> Plot {
+        let mut chart = chart(series);
+        chart.log_y = true;
+        chart.policies = vec!["a".into()];
+        Plot::new(&chart, MEDIUM)
+    }
 
     #[test]
     fn a_dense_curve_is_thinned_but_keeps_its_spike() {
         let points: Vec<_> = (0..100_000)
             .map(|x| (f64::from(x), f64::from(x == 54_321)))
             .collect();
-        let plot = Plot::new(
-            &chart(vec![series("a", Style::Line, &points)]),
-            Intervals::Shown,
-        );
-        let kept = &plot.curves[0].points;
-        assert!(kept.len() < 4_000 && kept.iter().any(|point| point.y == plot.y.position(1.0)));
+        let plot = Plot::new(&chart(vec![series("a", Style::Line, &points)]), MEDIUM);
+        let panel = &plot.panels[0];
+        let kept = &panel.curves[0].points;
+        assert!(kept.len() < 4_000 && kept.iter().any(|point| point.y == panel.y.position(1.0)));
     }
 
     #[test]
@@ -251,35 +249,75 @@ mod tests {
             ..Point::at(f64::from(x), f64::from(x))
         });
         let line = of_points(Style::Line, points.collect());
-        let plot = Plot::new(&chart(vec![line]), Intervals::Shown);
-        let [stretch] = plot.curves[0].doubted_stretches()[..] else {
+        let plot = Plot::new(&chart(vec![line]), MEDIUM);
+        let panel = &plot.panels[0];
+        let [stretch] = doubted_stretches(&panel.curves[0].points)[..] else {
             panic!("one point is in doubt");
         };
         let covered = stretch[0].x..stretch[stretch.len() - 1].x;
-        assert!(covered.contains(&plot.x.position(54_321.0)) && stretch.len() < 10);
+        assert!(covered.contains(&panel.x.position(54_321.0)) && stretch.len() < 10);
     }
 
     #[test]
     fn what_is_left_out_is_counted() {
-        let mut lines: Vec<_> = (0..MOST_CURVES + 1)
-            .map(|_| series("a", Style::Line, &[]))
+        let line = |rank: usize| series(&rank.to_string(), Style::Line, &[(1.0, f64::NAN)]);
+        let mut all = vec![vec![]; MOST_PANELS + 2];
+        all[0] = vec![line(0)];
+        all[1] = (0..=MOST_CURVES)
+            .map(|rank| series(&rank.to_string(), Style::Line, &[]))
             .collect();
-        lines.push(series(
-            "z*",
-            Style::Guide,
-            &[(0.0, 1.0), (1.0, f64::NAN), (1.0, 1.0)],
-        ));
-        let plot = Plot::new(
-            &Chart {
-                log_x: true,
-                ..chart(lines)
-            },
-            Intervals::Shown,
-        );
         let expected = [
+            "Not drawn: 2 further panels, too many for a page.",
             "Not drawn: 1 further line, too many to tell apart.",
-            "Not drawn: 2 points, with no place on these axes.",
+            "Not drawn: 1 point of 0, with no place on these axes.",
         ];
-        assert_eq!(plot.omissions, expected);
+        assert_eq!(Plot::new(&panels(all), MEDIUM).omissions, expected);
+    }
+
+    #[test]
+    fn a_line_breaks_where_a_logarithmic_axis_has_no_place_for_it() {
+        let heights = [10.0, 20.0, 0.0, 30.0, -5.0, 1e-15, 40.0, 50.0];
+        let points: Vec<_> = (1..).map(f64::from).zip(heights).collect();
+        let plot = log_plot(vec![series("a", Style::Line, &points)]);
+        let panel = &plot.panels[0];
+        assert_eq!(panel.curves[0].lines().count(), 2);
+        assert_eq!(panel.curves[0].lone_points().count(), 1);
+        assert_eq!(panel.y.start, 1.0);
+        assert!(plot.omissions[0].starts_with("Not drawn: 3 points of a, as a log"));
+    }
+
+    #[test]
+    fn neither_an_opening_nor_a_wide_interval_stretches_a_logarithmic_axis() {
+        let mut points = vec![Point::at(1.0, 0.0), Point::at(2.0, 1e-6)];
+        points.push(Point::at(10.0, 100.0));
+        points.push(Point {
+            margin: Some(500.0),
+            ..Point::at(1_000.0, 400.0)
+        });
+        let plot = log_plot(vec![of_points(Style::Line, points)]);
+        let panel = &plot.panels[0];
+        assert_eq!((panel.y.start, panel.y.end), (2.0, 3.0));
+        assert_eq!(panel.curves[0].points[1].interval.unwrap()[0], 2.0);
+        assert!(plot.omissions.is_empty());
+    }
+
+    #[test]
+    fn panels_share_an_axis_unless_it_would_flatten_one() {
+        for (other_top, is_shared) in [(60.0, true), (5.0, false)] {
+            let up_to = |top| vec![series("a", Style::Line, &[(0.0, 0.0), (1.0, top)])];
+            let plot = Plot::new(&panels(vec![up_to(100.0), up_to(other_top)]), MEDIUM);
+            assert_eq!(plot.panels[0].y == plot.panels[1].y, is_shared);
+        }
+    }
+
+    #[test]
+    fn a_policy_keeps_its_rank_where_others_are_missing() {
+        let line = |label| series(label, Style::Line, &[]);
+        let mut chart = panels(vec![vec![line("c")], vec![line("c"), line("b")]]);
+        chart.policies = ["a", "b", "c"].map(String::from).into();
+        let plot = Plot::new(&chart, MEDIUM);
+        let ranks: Vec<usize> = plot.curves().map(|curve| curve.rank).collect();
+        assert_eq!(ranks, [2, 2, 1]);
+        assert_eq!(plot.legend().len(), 2);
     }
 }

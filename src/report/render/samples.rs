@@ -2,9 +2,23 @@
 
 use std::io::{self, Write};
 
+use super::drawn_curve::Resolution;
+use super::plot::Medium;
 use super::prose::to_string;
-use crate::report::figure::{Cell, Chart, Column, Document, Figure, Point, Series, Style, Table};
+use crate::report::figure::{
+    Cell, Chart, Column, Document, Figure, Panel, Point, Series, Style, Table,
+};
 use crate::simulation::Estimate;
+
+pub const MEDIUM: Medium = Medium {
+    shows_intervals: true,
+    most_steps: 6,
+    padding: 0.0,
+    resolution: Resolution {
+        of_lines: 1_000,
+        of_dots: 100,
+    },
+};
 
 pub fn document(
     figures: Vec<Figure<'static>>,
@@ -91,12 +105,13 @@ pub fn named_point(name: &str, x: f64, y: f64) -> Point {
 }
 
 pub fn chart(series: Vec<Series<'static>>) -> Chart<'static> {
-    Chart {
-        x_label: "period".into(),
-        y_label: "regret".into(),
-        log_x: false,
-        series,
-    }
+    panels(vec![series])
+}
+
+/// A chart with a panel for each list of series.
+pub fn panels(series: Vec<Vec<Series<'static>>>) -> Chart<'static> {
+    let panels = series.into_iter().map(Panel::untitled).collect();
+    Chart::new("period", "regret", panels)
 }
 
 /// A table and a chart with `name` in every place that takes text.
@@ -106,11 +121,11 @@ pub fn named_everywhere(name: &str) -> [Figure<'static>; 2] {
         label: name.into(),
         ..of_points(Style::Dots, points)
     };
-    let chart = Chart {
-        x_label: name.into(),
-        y_label: name.into(),
-        ..chart(vec![dots])
+    let panel = Panel {
+        title: name.into(),
+        series: vec![dots],
     };
+    let chart = Chart::new(name, name, vec![panel]);
     [None, Some(chart)].map(|chart| Figure {
         heading: name.into(),
         facts: vec![name.into()],

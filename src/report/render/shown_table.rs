@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::cells::ShownCell;
-use super::doubt::{DoubtMark, Legend};
+use super::doubt::{Legend, Marks, Sign};
 use crate::report::figure::{Cell, Table};
 use crate::text::printable;
 
@@ -24,7 +24,7 @@ pub struct ShownColumn {
     pub widest_word: usize,
     /// Its position in the rows of the table.
     index: usize,
-    mark: DoubtMark,
+    marks: Marks,
     has_numbers: bool,
     /// The widest cell before any padding.
     widest_cell: usize,
@@ -38,6 +38,7 @@ pub struct Piece {
     pub text: String,
     /// The space that these characters would take must stay blank after the text.
     pub blank: String,
+    pub is_bold: bool,
 }
 
 /// The space that a column keeps for one part of its numbers, such as their fractions.
@@ -50,14 +51,14 @@ struct ReservedSpace {
 }
 
 impl ShownTable {
-    pub fn measure(table: &Table, mark: DoubtMark) -> Self {
+    pub fn measure(table: &Table, marks: Marks) -> Self {
         let mut columns = Vec::new();
         for (index, column) in table.columns.iter().enumerate() {
             if let Some(heading) = &column.heading {
-                columns.push(ShownColumn::new(heading, index, mark));
+                columns.push(ShownColumn::new(heading, index, marks));
             }
         }
-        let mut legend = Legend::new(mark);
+        let mut legend = Legend::new(marks.doubt);
         for row in table.rows.iter() {
             for column in &mut columns {
                 column.make_room_for(&row, &mut legend);
@@ -68,13 +69,13 @@ impl ShownTable {
 }
 
 impl ShownColumn {
-    fn new(heading: &str, index: usize, mark: DoubtMark) -> Self {
+    fn new(heading: &str, index: usize, marks: Marks) -> Self {
         Self {
             heading: printable(heading).into(),
             holds_results: false,
             widest_word: 0,
             index,
-            mark,
+            marks,
             has_numbers: false,
             widest_cell: 0,
             widest_whole: 0,
@@ -103,6 +104,7 @@ impl ShownColumn {
                 self.fractions.make_room_for(&number.fraction);
                 self.margins.make_room_for(&number.margin);
                 legend.record(number.sign);
+                legend.record(number.best);
             }
         }
     }
@@ -129,9 +131,13 @@ impl ShownColumn {
         }
     }
 
+    pub fn is_best(&self, row: &[Cell]) -> bool {
+        matches!(row[self.index], Cell::Best(_))
+    }
+
     /// Spells this column's cell of a row.
     pub fn cell(&self, row: &[Cell]) -> ShownCell {
-        ShownCell::new(&row[self.index], self.mark)
+        ShownCell::new(&row[self.index], self.marks)
     }
 
     /// Pads a cell so that, flush right in a fixed-width font, it lines up on the point and the
@@ -155,12 +161,16 @@ impl ShownColumn {
     pub fn pieces(&self, row: &[Cell]) -> Vec<Piece> {
         match self.cell(row) {
             ShownCell::Text(text) => vec![Piece::unpadded(text)],
-            ShownCell::Number(number) if self.is_numeric() => vec![
-                Piece::unpadded(number.whole),
-                self.fractions.fill_with(number.fraction),
-                self.margins.fill_with(number.margin),
-            ],
-            ShownCell::Number(_) => vec![Piece::unpadded(self.padded(row))],
+            ShownCell::Number(number) => {
+                let mut digits = Piece::unpadded(number.whole + &number.fraction);
+                digits.is_bold = number.best == Some(Sign::Bold);
+                let mut margin = Piece::unpadded(number.margin);
+                if self.is_numeric() {
+                    digits.blank = self.fractions.blank_after(&number.fraction);
+                    margin.blank = self.margins.blank_after(&margin.text);
+                }
+                vec![digits, margin]
+            }
         }
     }
 
@@ -178,14 +188,22 @@ impl ShownColumn {
 fn is_result(cell: &Cell) -> bool {
     matches!(
         cell,
-        Cell::Number(_) | Cell::Share(_) | Cell::Estimate(_) | Cell::Mean(_) | Cell::Simulated(_)
+        Cell::Number(_)
+            | Cell::Share(_)
+            | Cell::Estimate(_)
+            | Cell::Mean(_)
+            | Cell::Simulated(_)
+            | Cell::Best(_)
     )
 }
 
 impl Piece {
     fn unpadded(text: String) -> Self {
-        let blank = String::new();
-        Self { text, blank }
+        Self {
+            text,
+            blank: String::new(),
+            is_bold: false,
+        }
     }
 }
 
@@ -195,9 +213,8 @@ impl ReservedSpace {
         self.characters += &surplus(text, &self.characters);
     }
 
-    fn fill_with(&self, text: String) -> Piece {
-        let blank = surplus(&self.characters, &text);
-        Piece { text, blank }
+    fn blank_after(&self, text: &str) -> String {
+        surplus(&self.characters, text)
     }
 }
 
@@ -237,7 +254,7 @@ mod tests {
         ];
         let rows = cells.map(|cell| vec![cell]);
         let figure = table(&["regret"], rows.to_vec());
-        let column = &ShownTable::measure(&figure.table, DoubtMark::Tilde).columns[0];
+        let column = &ShownTable::measure(&figure.table, Marks::PLAIN_TEXT).columns[0];
         let lines = rows.map(|row| format!("{:>1$}", column.padded(&row), column.width()));
         let expected = [
             "306    ± 32  ",
@@ -254,7 +271,7 @@ mod tests {
         let row = vec![Cell::Count(1), Cell::Count(2000)];
         let mut figure = table(&["hidden", "shown"], vec![row.clone()]);
         figure.table.columns[0].heading = None;
-        let columns = ShownTable::measure(&figure.table, DoubtMark::Tilde).columns;
+        let columns = ShownTable::measure(&figure.table, Marks::PLAIN_TEXT).columns;
         assert_eq!(columns.len(), 1);
         assert_eq!(columns[0].padded(&row), "2,000");
     }

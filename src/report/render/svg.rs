@@ -1,35 +1,33 @@
-//! Draws a chart as an SVG, with kuva. It has no visible title, so that a paper can add a caption.
+//! Draws a chart as an SVG: a grid of panels, with one legend below. It has no visible title, so
+//! that a paper can add a caption.
+//!
+//! All lengths are in pixels, and `y` grows downwards.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
 
-use kuva::backend::svg::SvgBackend;
-use kuva::plot::{BandPlot, LinePlot, LineStyle, ScatterPlot};
-use kuva::render::layout::{ComputedLayout, Layout, TickFormat};
-use kuva::render::plots::Plot as Layer;
-use kuva::render::render::{Primitive, Scene, render_multiple};
-use kuva::render::theme::Theme;
-use maud::html;
-
-use super::axis::Axis;
+use super::appearance::Appearance;
 use super::doubt::{DoubtMark, Legend};
-use super::plot::{DrawnCurve, Intervals, Plot, interval};
-use super::svg_appearance::Appearance;
-use super::svg_labels::{add_legend, add_point_names, escape_dollars};
-use crate::report::figure::{Chart, Figure, Point};
-use crate::text::{printable, shortened};
+use super::drawn_curve::{DrawnCurve, Resolution};
+use super::picture::{CHARACTER_WIDTH, Picture, legend_columns, text_lines};
+use super::prose::wrap;
+use super::svg_panel::{Frame, NUMBER_GAP};
+use super::svg_shapes::{Anchor, FONT_SIZE, LINE_HEIGHT, Pixel, line, mark, rounded, text};
+use crate::report::figure::{Chart, Figure, Style};
+use crate::text::printable;
 
-const WIDTH: f64 = 640.0;
-/// The height without the legend, which adds what it needs.
-const HEIGHT: f64 = 400.0;
-/// A longer title of an axis is cut short, since it would crowd out the plot.
-const LONGEST_AXIS_TITLE: usize = 120;
-/// Of the marks that fall in one square of this many pixels a side, only the first is drawn.
-const MARK_SPACING: f64 = 2.0;
-const MARK_RADIUS: f64 = 3.5;
-/// A doubted line or mark is hollow, since colours and dashes already tell the curves apart.
-const DOUBT_NOTE: &str =
-    "A hollow line or mark rests on a few runs, so its interval may be too narrow.";
+const RESOLUTION: Resolution = Resolution {
+    of_lines: 1_000,
+    of_dots: 250,
+};
+/// The blank space round the picture, and between its parts.
+const GAP: f64 = 8.0;
+/// The room for the numbers below a panel.
+const BELOW_PANEL: f64 = 24.0;
+/// The legend's sample of a line is long enough to show its dashes on both sides of its mark.
+const SAMPLE_WIDTH: f64 = 42.0;
+/// The label of the vertical axis is broken into lines of at most this many characters.
+const Y_LABEL_CHARACTERS: usize = 34;
 
 /// Draws a plot as a file of its own, which must carry the figure's notes too.
 pub fn svg_file(figure: &Figure) -> String {
@@ -43,209 +41,165 @@ pub fn inline_svg(figure: &Figure, chart: &Chart) -> String {
     draw(&figure.heading, chart, Vec::new())
 }
 
-fn draw(heading: &str, chart: &Chart, mut notes: Vec<String>) -> String {
-    let plot = Plot::new(chart, Intervals::Shown);
-    if plot.has_doubt() {
-        notes.insert(0, DOUBT_NOTE.into());
-    }
-    let layout = layout(chart, &plot);
-    let frame = ComputedLayout::from_layout(&layout);
-    let mut scene = render_multiple(layers(&plot, &frame), layout);
-    add_point_names(&mut scene, &plot, &frame);
-    add_legend(&mut scene, &plot, &notes, &frame);
-    serialise(scene, heading)
-}
-
-/// Sets up the frame. kuva sees only positions on our axes, so each of its axes is linear, with a
-/// fixed range and a tick at each whole number.
-fn layout(chart: &Chart, plot: &Plot) -> Layout {
-    let (left, right) = padded_range(plot.x);
-    let (bottom, top) = padded_range(plot.y);
-    Layout::new((left, right), (bottom, top))
-        .with_theme(Theme {
-            grid_color: "#e6e6e6".into(),
-            ..Theme::light()
-        })
-        .with_width(WIDTH)
-        .with_height(HEIGHT)
-        .with_font_family("Helvetica, Arial, sans-serif")
-        .with_x_axis_min(left)
-        .with_x_axis_max(right)
-        .with_x_tick_step(1.0)
-        .with_x_tick_format(tick_format(plot.x))
-        .with_x_label(axis_title(&chart.x_label))
-        .with_x_label_wrap(70)
-        .with_y_axis_min(bottom)
-        .with_y_axis_max(top)
-        .with_y_tick_step(1.0)
-        .with_y_tick_format(tick_format(plot.y))
-        .with_y_label(axis_title(&chart.y_label))
-        .with_y_label_wrap(44)
-}
-
-/// Adds a little room at both ends of `axis`, so that no mark lies on the frame.
-fn padded_range(axis: Axis) -> (f64, f64) {
-    let room = axis.length() * 0.025;
-    (axis.start - room, axis.end + room)
-}
-
-fn tick_format(axis: Axis) -> TickFormat {
-    TickFormat::Custom(Arc::new(move |tick| typeset(&axis.label(tick.round()))))
-}
-
-fn axis_title(label: &str) -> String {
-    escape_dollars(&shortened(&printable(label), LONGEST_AXIS_TITLE))
-}
-
-/// Writes a tick's number as a typesetter would: `−2×10⁵` for `-2e5`.
-fn typeset(number: &str) -> String {
-    let number = number.replace('-', "−");
-    let Some((factor, exponent)) = number.split_once('e') else {
-        return number;
+/// `heading` is the title for screen readers.
+fn draw(heading: &str, chart: &Chart, notes: Vec<String>) -> String {
+    let picture = Picture::new(chart, RESOLUTION);
+    let mut page = Page {
+        width: 480.0 + 120.0 * picture.columns as f64,
+        height: GAP,
+        parts: Vec::new(),
     };
-    let exponent: String = exponent.chars().map(superscript).collect();
-    if factor == "1" {
-        format!("10{exponent}")
-    } else {
-        format!("{factor}×10{exponent}")
-    }
-}
+    page.add_panels(&picture, chart);
+    page.add_legend(&picture);
+    page.add_notes(&[picture.notes(), notes].concat());
 
-fn superscript(digit_or_minus: char) -> char {
-    const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    match digit_or_minus.to_digit(10) {
-        Some(digit) => DIGITS[digit as usize],
-        None => '⁻',
-    }
-}
-
-/// Lists what is drawn, from the bottom up: all the bands, then all the lines, then all the marks.
-fn layers(plot: &Plot, frame: &ComputedLayout) -> Vec<Layer> {
-    let mut bands = Vec::new();
-    let mut lines = Vec::new();
-    let mut marks = Vec::new();
-    for curve in &plot.curves {
-        if curve.is_joined() {
-            if curve.points.iter().any(|point| point.margin.is_some()) {
-                bands.push(band_layer(curve));
-            }
-            let appearance = Appearance::of(curve);
-            lines.push(line_layer(&curve.points, &appearance));
-            for stretch in curve.doubted_stretches() {
-                lines.push(line_layer(stretch, &appearance.widened()));
-                lines.push(line_layer(stretch, &appearance.core()));
-            }
+    let width = page.width;
+    let height = (page.height + GAP / 2.0).ceil();
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+            viewBox={ "0 0 " (width) " " (height) } role="img"
+            font-family="Helvetica, Arial, sans-serif" font-size=(FONT_SIZE) {
+            title { (printable(heading)) }
+            rect width="100%" height="100%" fill="white" {}
+            @for part in &page.parts { "\n" (part) }
         }
-        if curve.is_marked() {
-            marks.extend(mark_layers(curve, frame));
-        }
-    }
-    let mut layers = bands;
-    layers.extend(lines);
-    layers.extend(marks);
-    // Given nothing to plot, kuva would draw no axes.
-    layers.push(Layer::Line(LinePlot::new()));
-    layers
-}
-
-fn band_layer(curve: &DrawnCurve) -> Layer {
-    let xs = curve.points.iter().map(|point| point.x);
-    let lower_edge = curve.points.iter().map(|point| interval(point)[0]);
-    let upper_edge = curve.points.iter().map(|point| interval(point)[1]);
-    let band = BandPlot::new(xs, lower_edge, upper_edge)
-        .with_color(Appearance::of(curve).colour)
-        .with_opacity(0.16);
-    Layer::Band(band)
-}
-
-fn line_layer(points: &[Point], appearance: &Appearance) -> Layer {
-    let style = match appearance.dashes {
-        Some(dashes) => LineStyle::Custom(dashes.into()),
-        None => LineStyle::Solid,
     };
-    let line = LinePlot::new()
-        .with_data(points.iter().map(|point| (point.x, point.y)))
-        .with_color(appearance.colour)
-        .with_stroke_width(appearance.thickness)
-        .with_line_style(style);
-    Layer::Line(line)
+    svg.into_string() + "\n"
 }
 
-/// Makes a layer of plain marks, one of marks with error bars for intervals that no band shows, and
-/// one that hollows out the marks in doubt.
-fn mark_layers(curve: &DrawnCurve, frame: &ComputedLayout) -> [Layer; 3] {
-    let mut covered_squares = HashSet::new();
-    let mut plain = Vec::new();
-    let mut with_bars = Vec::new();
-    let mut doubted = Vec::new();
-    for point in &curve.points {
-        let column = (frame.map_x(point.x) / MARK_SPACING) as i32;
-        let row = (frame.map_y(point.y) / MARK_SPACING) as i32;
-        if !covered_squares.insert((column, row)) {
-            continue;
-        }
-        if point.shaky {
-            doubted.push(point);
-        }
-        if point.margin.is_some() && !curve.is_joined() {
-            with_bars.push(point);
+/// A picture that grows downwards.
+struct Page {
+    width: f64,
+    height: f64,
+    parts: Vec<Markup>,
+}
+
+impl Page {
+    fn add_panels(&mut self, picture: &Picture, chart: &Chart) {
+        let y_label = text_lines(&chart.y_label, Y_LABEL_CHARACTERS);
+        let y_numbers = picture.widest_y_label() as f64 * CHARACTER_WIDTH + NUMBER_GAP;
+        // The last number of a horizontal axis sticks out by up to half its width.
+        let overhang = picture.widest_x_label() as f64 * CHARACTER_WIDTH / 2.0;
+        let left = GAP + y_label.len() as f64 * LINE_HEIGHT + y_numbers.max(overhang);
+        let right = self.width - overhang.max(GAP);
+        let between = if picture.shares_y {
+            overhang.max(GAP) + GAP / 2.0
         } else {
-            plain.push(point);
+            y_numbers + GAP
+        };
+        let columns = picture.columns as f64;
+        let width = (right - left - between * (columns - 1.0)) / columns;
+        let height = width * picture.aspect();
+        let title_lines = picture.title_lines((width / CHARACTER_WIDTH) as usize);
+        let above = title_lines as f64 * LINE_HEIGHT;
+        let row_height = above + height + BELOW_PANEL + GAP;
+
+        let top = self.height + above;
+        for (index, panel) in picture.plot.panels.iter().enumerate() {
+            let frame = Frame {
+                picture,
+                panel,
+                labels_y: picture.labels_y(index),
+                left: left + (index % picture.columns) as f64 * (width + between),
+                top: top + (index / picture.columns) as f64 * row_height,
+                width,
+                height,
+            };
+            self.parts.push(frame.draw());
+        }
+        self.height += picture.rows() as f64 * row_height - GAP;
+
+        let middle = rounded(top.midpoint(self.height - BELOW_PANEL));
+        self.parts.push(html! {
+            g transform={ "translate(0," (middle) ") rotate(-90)" } {
+                (text(&y_label, (0.0, GAP + 2.0), Anchor::Middle))
+            }
+        });
+        let x_label = text_lines(&chart.x_label, ((right - left) / CHARACTER_WIDTH) as usize);
+        let place = (left.midpoint(right), self.height + LINE_HEIGHT / 2.0);
+        self.parts.push(text(&x_label, place, Anchor::Middle));
+        self.height += x_label.len() as f64 * LINE_HEIGHT + GAP;
+    }
+
+    /// Sets the entries in as few rows as hold them, with the columns lined up and centred.
+    fn add_legend(&mut self, picture: &Picture) {
+        let room = self.width - 2.0 * GAP;
+        let label_offset = SAMPLE_WIDTH + GAP / 2.0;
+        let characters = ((room - label_offset) / CHARACTER_WIDTH) as usize;
+        let entries = picture.plot.legend();
+        let labels: Vec<Vec<String>> = entries
+            .iter()
+            .map(|entry| text_lines(&entry.curve.label, characters))
+            .collect();
+        let entry_width = |lines: &Vec<String>| {
+            let widest = lines.iter().map(|line| line.width()).max().unwrap_or(0);
+            label_offset + widest as f64 * CHARACTER_WIDTH + 2.0 * GAP
+        };
+        let entry_widths: Vec<f64> = labels.iter().map(entry_width).collect();
+        let column_widths = legend_columns(&entry_widths, room + 2.0 * GAP);
+        let left = (self.width + 2.0 * GAP - column_widths.iter().sum::<f64>()) / 2.0;
+
+        let columns = column_widths.len();
+        for (entries, labels) in entries.chunks(columns).zip(labels.chunks(columns)) {
+            let y = self.height + LINE_HEIGHT / 2.0;
+            let mut x = left;
+            for (column, entry) in entries.iter().enumerate() {
+                self.parts.push(html! {
+                    (sample(picture, entry.curve, (x, y)))
+                    (text(&labels[column], (x + label_offset, y), Anchor::Start))
+                });
+                x += column_widths[column];
+            }
+            let lines = labels.iter().map(Vec::len).max().unwrap_or(0).max(1);
+            self.height += lines as f64 * LINE_HEIGHT;
         }
     }
-    let appearance = Appearance::of(curve);
-    let margins = with_bars.iter().filter_map(|point| point.margin);
-    [
-        Layer::Scatter(scatter(&plain, &appearance)),
-        Layer::Scatter(scatter(&with_bars, &appearance).with_y_err(margins)),
-        Layer::Scatter(scatter(&doubted, &appearance.core()).with_size(MARK_RADIUS / 2.0)),
-    ]
+
+    fn add_notes(&mut self, notes: &[String]) {
+        /// The size of their text, as a part of that of the rest.
+        const SIZE: f64 = 0.875;
+        let characters = (self.width - 2.0 * GAP) / (CHARACTER_WIDTH * SIZE * 0.95);
+        let mut lines = Vec::new();
+        for note in notes {
+            lines.extend(wrap(&printable(note), characters as usize));
+        }
+        if lines.is_empty() {
+            return;
+        }
+        let place = (self.width / 2.0, self.height + LINE_HEIGHT * 0.75);
+        self.parts.push(html! {
+            g font-size=(FONT_SIZE * SIZE) fill="#555555" { (text(&lines, place, Anchor::Middle)) }
+        });
+        self.height += (lines.len() as f64 + 0.25) * LINE_HEIGHT;
+    }
 }
 
-fn scatter(points: &[&Point], appearance: &Appearance) -> ScatterPlot {
-    ScatterPlot::new()
-        .with_data(points.iter().map(|point| (point.x, point.y)))
-        .with_color(appearance.colour)
-        .with_marker(appearance.marker)
-        .with_size(MARK_RADIUS)
-}
-
-/// Writes the scene as an SVG that scales, and that has `heading` as its title for screen readers.
-fn serialise(mut scene: Scene, heading: &str) -> String {
-    // kuva numbers its clip paths by a global counter, which would make one plot's bytes depend on
-    // those drawn before it. Nothing leaves the axes, so they can go.
-    scene.defs.clear();
-    scene
-        .elements
-        .retain(|element| !matches!(element, Primitive::ClipStart { .. } | Primitive::ClipEnd));
-
-    let drawn = SvgBackend::new().render_scene(&scene);
-    let (opening_tag, contents) = drawn.split_once('>').unwrap_or_default();
-    let contents = match contents.split_once("-->") {
-        Some((_version_comment, rest)) => rest,
-        None => contents,
-    };
-    let title = html! { title { (printable(heading)) } }.into_string();
-    let view_box = format!("0 0 {} {}", scene.width, scene.height);
-    format!("{opening_tag} viewBox=\"{view_box}\" role=\"img\">{title}{contents}\n")
+/// A short piece of `curve` that starts at this pixel.
+fn sample(picture: &Picture, curve: &DrawnCurve, (x, y): Pixel) -> Markup {
+    let look = Appearance::of(curve);
+    html! {
+        @if curve.style != Style::Dots { (line([(x, y), (x + SAMPLE_WIDTH, y)], &look)) }
+        @if picture.has_marks(curve) { (mark((x + SAMPLE_WIDTH / 2.0, y), &look, false)) }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::plot::{MOST_CURVES, MOST_GUIDES};
     use super::super::samples;
     use super::*;
-    use crate::report::figure::Style;
+    use crate::report::figure::Point;
+
+    fn picture(chart: &Chart) -> String {
+        inline_svg(&samples::regrets(), chart)
+    }
 
     #[test]
-    fn a_picture_scales_repeats_and_keeps_its_text() {
+    fn a_picture_scales_and_keeps_its_text() {
         let [_, figure] = samples::named_everywhere(r"$a$ \$ <b>");
-        let draw = || inline_svg(&figure, figure.chart.as_ref().unwrap());
-        let picture = draw();
-        assert_eq!(picture, draw());
-        assert!(picture.contains("viewBox=\"0 0 640 ") && !picture.contains("kuva"));
-        // The title, both axes, the point and the legend.
-        assert_eq!(picture.matches(r">$a$ \$ &lt;b&gt;<").count(), 5);
+        let picture = svg_file(&figure);
+        assert!(picture.contains("viewBox=\"0 0 600 "));
+        // The title, both axes, the panel, the point, the legend and the note.
+        assert_eq!(picture.matches(r">$a$ \$ &lt;b&gt;<").count(), 7);
     }
 
     #[test]
@@ -255,41 +209,27 @@ mod tests {
             ..Point::at(2.0, 2.0)
         };
         let line = samples::of_points(Style::Line, vec![Point::at(1.0, 1.0), with_margin]);
-        assert!(
-            inline_svg(&samples::regrets(), &samples::chart(vec![line]))
-                .contains("opacity=\"0.16\"")
-        );
+        assert!(picture(&samples::chart(vec![line])).contains("opacity=\"0.14\""));
     }
 
     #[test]
-    fn no_two_curves_look_alike() {
-        let styles = [Style::Line; 50].into_iter().chain([Style::Guide; 50]);
-        let chart = samples::chart(
-            styles
-                .map(|style| samples::series("a", style, &[]))
-                .collect(),
-        );
-        let looks = Plot::new(&chart, Intervals::Shown)
-            .curves
-            .into_iter()
-            .map(|curve| Appearance::of(&curve));
-        let distinct: HashSet<_> = looks.map(|look| (look.colour, look.dashes)).collect();
-        assert_eq!(distinct.len(), MOST_CURVES + MOST_GUIDES);
+    fn even_one_doubted_point_of_a_policy_gets_a_hollow_mark() {
+        for doubted in 0..60 {
+            let points = (0..60).map(|x| Point {
+                shaky: x == doubted,
+                ..Point::at(f64::from(x), 1.0)
+            });
+            let mut chart = samples::chart(vec![samples::of_points(Style::Line, points.collect())]);
+            chart.policies = vec!["a".into()];
+            assert_eq!(picture(&chart).matches("fill=\"#ffffff\"").count(), 1);
+        }
     }
 
     #[test]
     fn names_are_written_only_where_there_is_room() {
         let twins = vec![samples::named_point("twin", 1.0, 1.0); 9];
         let crowd = samples::of_points(Style::Dots, twins);
-        let picture = inline_svg(&samples::regrets(), &samples::chart(vec![crowd]));
+        let picture = picture(&samples::chart(vec![crowd]));
         assert_eq!(picture.matches(">twin<").count(), 4);
-    }
-
-    #[test]
-    fn powers_are_raised() {
-        assert_eq!(
-            ["1e12", "-2e-5", "1,000"].map(typeset),
-            ["10¹²", "−2×10⁻⁵", "1,000"]
-        );
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::doubt::{DoubtMark, Legend};
+use super::doubt::{DoubtMark, Legend, Marks};
 use super::fit::{COLUMN_GAP, FittedColumn, fit_to_page, heading_lines, side_by_side};
 use super::prose::{Paragraphs, TEXT_WIDTH, wrap};
 use super::shown_table::ShownTable;
@@ -54,7 +54,7 @@ fn sentences(sentences: &[String]) -> String {
 }
 
 fn write_table(page: &mut Paragraphs, table: &Table) -> io::Result<Legend> {
-    let shown = ShownTable::measure(table, DoubtMark::Tilde);
+    let shown = ShownTable::measure(table, Marks::PLAIN_TEXT);
     for part in fit_to_page(table, &shown.columns, TEXT_WIDTH) {
         write_part(page.start()?, table, &part)?;
     }

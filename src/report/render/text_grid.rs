@@ -1,12 +1,13 @@
 //! The grid of characters on which a text plot is drawn, with its two ruled edges.
 
+use std::collections::HashMap;
 use std::mem;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::axis::Axis;
-use super::plot::DrawnCurve;
-use crate::report::figure::{Point, Style};
+use super::axis::{Axis, Scale};
+use super::drawn_curve::{DrawnCurve, DrawnPoint, doubted_stretches};
+use crate::report::figure::Style;
 
 pub const COLUMNS: usize = 73;
 pub const ROWS: usize = 19;
@@ -36,25 +37,23 @@ impl Grid {
     }
 
     pub fn draw_curve(&mut self, curve: &DrawnCurve, glyph: char) {
-        if curve.is_joined() {
-            let layer = match curve.style {
-                Style::Guide => Layer::Guide,
-                _ => Layer::Line,
-            };
-            self.draw_line(&curve.points, glyph, layer);
+        let layer = match curve.style {
+            Style::Guide => Layer::Guide,
+            _ => Layer::Line,
+        };
+        for line in curve.lines() {
+            self.draw_line(line, glyph, layer);
             // Two glyphs in one square take turns, which gives `*~*~`.
-            for stretch in curve.doubted_stretches() {
+            for stretch in doubted_stretches(line) {
                 self.draw_line(stretch, DOUBT_GLYPH, layer);
             }
         }
-        if curve.is_marked() {
-            for point in &curve.points {
-                self.put(self.position(point), glyph, Layer::Mark);
-            }
+        for point in curve.points_that_need_marks() {
+            self.put(self.position(point), glyph, Layer::Mark);
         }
     }
 
-    fn draw_line(&mut self, points: &[Point], glyph: char, layer: Layer) {
+    fn draw_line(&mut self, points: &[DrawnPoint], glyph: char, layer: Layer) {
         for ends in points.windows(2) {
             let from = self.position(&ends[0]);
             let to = self.position(&ends[1]);
@@ -77,7 +76,7 @@ impl Grid {
     }
 
     /// Writes a point's name beside it, where it covers least, and nothing above `highest_covered`.
-    pub fn write_name(&mut self, point: &Point, highest_covered: Layer) {
+    pub fn write_name(&mut self, point: &DrawnPoint, highest_covered: Layer) {
         let Some(name) = &point.name else { return };
         let width = name.width();
         if width == 0 || width > COLUMNS {
@@ -111,7 +110,7 @@ impl Grid {
         }
     }
 
-    fn position(&self, point: &Point) -> Position {
+    fn position(&self, point: &DrawnPoint) -> Position {
         Position {
             column: self.x.characters_to(point.x).round(),
             row: self.y.characters_to(point.y),
@@ -240,24 +239,44 @@ impl Square {
     }
 }
 
-/// An axis laid along the grid, with equally many characters between all its ticks.
+/// An axis laid along the grid. A linear one has equally many characters between all its ticks.
 struct Ruler {
-    axis: Axis,
     length: usize,
     characters_per_step: f64,
     /// The distance in characters from the axis's zero to the start of the ruler.
     start: f64,
+    /// The number at each character that has a tick.
+    labels: HashMap<usize, String>,
 }
 
 impl Ruler {
     fn new(axis: Axis, length: usize) -> Self {
-        let characters_per_step = ((length - 1) as f64 / axis.length()).floor();
-        Self {
-            axis,
+        let last = (length - 1) as f64;
+        let characters_per_step = match axis.scale() {
+            Scale::Linear => (last / axis.length()).floor(),
+            Scale::Log => last / axis.length(),
+        };
+        let mut start = axis.start * characters_per_step;
+        if axis.scale() == Scale::Linear {
+            start = start.round();
+        }
+        let mut ruler = Self {
             length,
             characters_per_step,
-            start: (axis.start * characters_per_step).round(),
+            start,
+            labels: HashMap::new(),
+        };
+        let ruled = axis.between(
+            start / characters_per_step,
+            (start + last) / characters_per_step,
+        );
+        for tick in ruled.ticks() {
+            if let Some(label) = tick.label {
+                let character = ruler.characters_to(tick.position).round() as usize;
+                ruler.labels.insert(character, label);
+            }
         }
+        ruler
     }
 
     /// Measures from the start of the ruler to a position on the axis.
@@ -266,10 +285,7 @@ impl Ruler {
         characters.clamp(0.0, (self.length - 1) as f64)
     }
 
-    /// Spells the number at a character, if a tick is there.
-    fn label(&self, character: usize) -> Option<String> {
-        let position = (character as f64 + self.start) / self.characters_per_step;
-        let is_tick = position.fract() == 0.0;
-        is_tick.then(|| self.axis.label(position))
+    fn label(&self, character: usize) -> Option<&String> {
+        self.labels.get(&character)
     }
 }

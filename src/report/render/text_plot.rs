@@ -1,10 +1,10 @@
-//! Draws a chart as text, with a glyph for each curve and a legend below.
-//!
-//! kuva has terminal plots too, but they tell their lines apart by colour alone.
+//! Draws a chart as text, with a glyph for each curve and a legend below. Its panels stand one
+//! above the other.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::plot::{DrawnCurve, Intervals, MOST_CURVES, MOST_GUIDES, Plot};
+use super::drawn_curve::{DrawnCurve, Resolution};
+use super::plot::{DrawnPanel, LegendEntry, MOST_CURVES, MOST_GUIDES, Medium, Plot};
 use super::prose::{TEXT_WIDTH, wrap};
 use super::text_grid::{COLUMNS, DOUBT_GLYPH, Grid, Layer};
 use crate::report::figure::{Chart, Style};
@@ -18,38 +18,70 @@ const UPRIGHT_GUIDE_GLYPHS: [char; 3] = ['|', ':', '!'];
 const LEGEND_GAP: &str = "   ";
 const DOUBT_NOTE: &str = "~ marks where a line rests on a few runs: use more runs.";
 
+const MEDIUM: Medium = Medium {
+    shows_intervals: false,
+    most_steps: 6,
+    padding: 0.0,
+    resolution: Resolution {
+        of_lines: 1_000,
+        of_dots: 1_000,
+    },
+};
+
 pub fn draw(chart: &Chart) -> String {
-    let plot = Plot::new(chart, Intervals::Hidden);
-    let mut grid = Grid::new(plot.x, plot.y);
-    for curve in &plot.curves {
+    let plot = Plot::new(chart, MEDIUM);
+    let mut lines = Vec::new();
+    let mut indent = String::new();
+    for panel in &plot.panels {
+        let grid = grid(panel);
+        indent = " ".repeat(grid.indent());
+        lines.extend(wrap(&label_above(panel, chart), TEXT_WIDTH));
+        lines.extend(grid.lines());
+        for line in centred(&printable(&chart.x_label)) {
+            lines.push(format!("{indent}{line}"));
+        }
+        lines.push(String::new());
+    }
+
+    let mut below = legend(&plot.legend());
+    if plot.has_doubt() {
+        below.push(DOUBT_NOTE.into());
+    }
+    for omission in &plot.omissions {
+        below.extend(wrap(omission, COLUMNS));
+    }
+    lines.extend(below.iter().map(|line| format!("{indent}{line}")));
+    lines
+        .iter()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
+}
+
+fn grid(panel: &DrawnPanel) -> Grid {
+    let mut grid = Grid::new(panel.x, panel.y);
+    for curve in &panel.curves {
         grid.draw_curve(curve, glyph(curve));
     }
     // The names come last, so that they can keep clear of every curve.
     let mut may_cover = Layer::Line;
-    for curve in plot.curves.iter().filter(|curve| curve.is_marked()) {
+    for curve in panel.curves.iter().filter(|curve| curve.is_marked()) {
         for point in &curve.points {
             grid.write_name(point, may_cover);
         }
         // Only the first set of points matters enough to hide a piece of a line.
         may_cover = Layer::Guide;
     }
+    grid
+}
 
-    let mut below_grid = centred(&printable(&chart.x_label));
-    below_grid.push(String::new());
-    below_grid.extend(legend(&plot.curves));
-    if plot.has_doubt() {
-        below_grid.push(DOUBT_NOTE.into());
+/// Such as "regret, with b = 3".
+fn label_above(panel: &DrawnPanel, chart: &Chart) -> String {
+    let label = printable(&chart.y_label);
+    if label.is_empty() || panel.title.is_empty() {
+        format!("{label}{}", panel.title)
+    } else {
+        format!("{label}, with {}", panel.title)
     }
-    below_grid.extend(plot.omissions);
-
-    let mut lines = wrap(&printable(&chart.y_label), TEXT_WIDTH);
-    lines.extend(grid.lines());
-    let indent = " ".repeat(grid.indent());
-    lines.extend(below_grid.iter().map(|line| format!("{indent}{line}")));
-    lines
-        .iter()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect()
 }
 
 /// Wraps `text` to the width of the grid, and centres each line.
@@ -80,7 +112,7 @@ fn is_upright(curve: &DrawnCurve) -> bool {
 }
 
 /// Lists the curves' glyphs and labels, on one line if they fit and otherwise in columns.
-fn legend(curves: &[DrawnCurve]) -> Vec<String> {
+fn legend(curves: &[LegendEntry]) -> Vec<String> {
     let entries: Vec<String> = curves.iter().flat_map(legend_entry).collect();
     let one_line = entries.join(LEGEND_GAP);
     if one_line.width() <= COLUMNS {
@@ -106,9 +138,9 @@ fn legend(curves: &[DrawnCurve]) -> Vec<String> {
 }
 
 /// Writes a sample of `curve` and then its label, on as many lines as the label needs.
-fn legend_entry(curve: &DrawnCurve) -> Vec<String> {
+fn legend_entry(&LegendEntry { curve, has_doubt }: &LegendEntry) -> Vec<String> {
     let mut sample = glyph(curve).to_string();
-    if curve.has_doubt() {
+    if has_doubt {
         sample.push(DOUBT_GLYPH);
     } else if !curve.is_marked() {
         sample.push(glyph(curve));
@@ -146,10 +178,9 @@ mod tests {
 
     #[test]
     fn curves_that_coincide_both_show() {
-        let flat = |style| series("a", style, &[(0.0, 3.0), (6.0, 3.0)]);
-        let text = draw(&chart(
-            [Style::Line, Style::Guide, Style::Line].map(flat).into(),
-        ));
+        let flat = |(label, style)| series(label, style, &[(0.0, 3.0), (6.0, 3.0)]);
+        let lines = [("a", Style::Line), ("z*", Style::Guide), ("b", Style::Line)];
+        let text = draw(&chart(lines.map(flat).into()));
         assert!(text.contains("3.0 ┤*-o*-o"), "{text}");
     }
 }

@@ -40,7 +40,10 @@ fn completion_offers_just_what_fits() {
         ("sweep v in 1..5 |", "step"),
         ("policy greedy |", "for"),
         ("report solution |", "to"),
-        ("report plot(regret, |", "against run scale"),
+        (
+            "report plot(regret, |",
+            "against run scale y_scale x_label y_label",
+        ),
         ("report plot(regret, against = |", "b"),
         ("report plot(regret, scale = l|)", "linear log"),
         ("REPORT Plot(regret, run = |", "median worst"),
