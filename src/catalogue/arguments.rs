@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::parameter::{Parameter, Presence};
 use crate::diagnostic::Code;
 use crate::formula::Formula;
-use crate::log::CostColumn;
+use crate::log::Column;
 use crate::model::Number;
 use crate::simulation::Metric;
 
@@ -23,7 +23,7 @@ pub enum ArgumentValue {
     Text(String),
     /// The position of a policy, an arm or a swept name among those that are declared.
     Position(usize),
-    Column(CostColumn),
+    Column(Column),
 }
 
 /// The values of a call, each of the kind that its parameter declares.
@@ -137,7 +137,7 @@ impl Arguments {
             .expect("the parameter is a required policy, arm or sweep")
     }
 
-    pub fn column(&self, name: &str) -> Option<&CostColumn> {
+    pub fn column(&self, name: &str) -> Option<&Column> {
         match self.get(name)? {
             ArgumentValue::Column(column) => Some(column),
             _ => None,

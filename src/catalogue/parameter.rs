@@ -40,8 +40,10 @@ pub enum ParameterKind {
     SweptName,
     /// The heading of a log's column.
     Column {
-        /// Whether `mean("heading")` is allowed too.
-        may_average: bool,
+        /// The functions that the heading may stand inside, as in `mean("heading")`.
+        functions: &'static [&'static str],
+        /// Whether a minus may stand before it.
+        may_be_negated: bool,
     },
 }
 

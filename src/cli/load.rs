@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::{CommandError, CommandResult};
 use crate::diagnostic::Source;
-use crate::files::{self, EXTENSION, FileLogs};
+use crate::files::{self, EXTENSION, FileLogs, LogPaths};
 use crate::interpret::{Analysis, Overrides, analyse};
 
 /// A scenario's text, and what checking it found.
@@ -13,7 +13,7 @@ pub struct CheckedFile {
     pub source: Source,
     pub analysis: Analysis,
     /// The logs that it names, with their links resolved.
-    pub logs_read: Vec<PathBuf>,
+    pub logs_read: LogPaths,
 }
 
 /// Replaces each folder among `paths` with the scenarios in it.

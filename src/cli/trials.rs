@@ -104,6 +104,7 @@ fn trial_scenario(case: &Case, policy: &DeclaredPolicy, workload: Workload) -> O
         instance: trial_instance(case, workload.horizon)?,
         hidden_bills: None,
         cost_spreads: case.cost_spreads.clone(),
+        evidence: case.evidence.clone(),
         policies: vec![policy.clone()],
         horizon: case.horizon.map(|_| workload.horizon),
         runs: workload.runs,

@@ -55,7 +55,6 @@ codes! {
     UnreadableLog = "log::unreadable",
     MissingColumn = "log::missing_column",
     BadCell = "log::bad_cell",
-    VaryingCost = "log::varying_cost",
     UnsuitedPolicy = "policy::unsuited",
     BadSchedule = "policy::bad_schedule",
     BadScore = "policy::bad_score",
@@ -68,6 +67,9 @@ codes! {
     LongBlock = "warning::long_block",
     NeverSafe = "warning::never_safe",
     SamePolicy = "warning::same_policy",
+    LogShape = "warning::log_shape",
+    Outlier = "warning::outlier",
+    FreeArm = "warning::free_arm",
 }
 
 impl Code {

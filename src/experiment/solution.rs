@@ -54,6 +54,9 @@ pub struct ArmSolution {
     /// How the logged costs vary, if its cost is their mean.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cost_spread: Option<CostSpread>,
+    /// The rows of its log that `blank = skip` left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) skipped_rows: Option<u64>,
     /// Whether it is a corner of the frontier, the best reward that each budget buys.
     #[serde(skip)]
     pub(crate) is_frontier_corner: bool,
@@ -129,6 +132,9 @@ impl ArmSolution {
             sampling_pulls: prices.sampling_pulls(arm),
             lp_pulls: solution.lp_pulls(prices, arm),
             cost_spread: case.cost_spreads[arm],
+            skipped_rows: case.evidence[arm]
+                .as_ref()
+                .and_then(|log| log.counts.skipped_rows),
             is_frontier_corner: corners.binary_search(&arm).is_ok(),
         }
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::log_paths::LogPaths;
 use super::paths::{EXTENSION, has_scenario_extension, is_stdin};
 
 /// Names the scenario's companion that has this `extension`, or says why it has none.
@@ -27,8 +28,8 @@ pub fn companion(scenario: &Path, extension: &str) -> Result<PathBuf, String> {
 }
 
 /// Names a scenario's golden file, or says why it can have none. The `logs` are those that the
-/// scenario reads, with their links resolved.
-pub fn golden_file(scenario: &Path, logs: &[PathBuf]) -> Result<PathBuf, String> {
+/// scenario reads.
+pub fn golden_file(scenario: &Path, logs: &LogPaths) -> Result<PathBuf, String> {
     let golden = companion(scenario, "golden")
         .map_err(|reason| format!("it has no golden file, as {reason}; rename it"))?;
     // Blessing writes through a link, so the link must not lead to anything that is read.

@@ -1,201 +1,136 @@
-//! Loads logs from disk, and reads each again only when it has changed.
+//! Loads the logs of a check from disk, and holds them together to the limit on rows.
 
-use std::fs::{self, File, Metadata};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use crate::diagnostic::Code;
-use crate::interpret::{Logs, PricedArm};
-use crate::log::{self, Columns, LogError, LoggedArm};
-use crate::model::distribution::from_log;
-use crate::model::{Arm, Cost};
+use foldhash::HashMap;
 
-/// An editor may ask for another log or column at each keystroke, so the cache needs a bound.
-const MOST_CACHED: usize = 64;
-
-type ArmsOrError = Result<Arc<[PricedArm]>, LogError>;
+use super::log_cache::{LogCache, LogKey, LogReading};
+use super::log_paths::{LogFile, LogPaths};
+use crate::interpret::{LoadedLog, Logs};
+use crate::log::{self, Log, LogError, LogReader, Request, Survey};
 
 pub struct FileLogs {
     /// The scenario's folder, which the paths of logs are relative to.
     folder: PathBuf,
-    /// The oldest entry comes first.
-    cache: Vec<CachedLog>,
-    /// The limit on the rows of all the logs that one check loads.
+    /// The logs of the present check. All its cases get the same, even if a file changes meanwhile.
+    in_use: HashMap<LogKey, LogReading>,
+    /// The limit on the rows of all the logs that one check loads, and what is left of it.
     max_rows: u64,
-    rows_in_use: u64,
-    /// Every file that has been read, with its links resolved.
-    pub paths_read: Vec<PathBuf>,
-}
-
-struct CachedLog {
-    path: PathBuf,
-    columns: Columns,
-    version: FileVersion,
-    arms: ArmsOrError,
-    /// How many rows the arms count for.
-    rows: u64,
-    /// How many rows there was room for when it was read.
     room: u64,
-    /// Whether the present check has loaded it.
-    is_in_use: bool,
-}
-
-impl CachedLog {
-    /// Whether it was refused for a lack of room, and there is more room now.
-    fn may_fit_now(&self, room: u64) -> bool {
-        room > self.room && self.arms.as_ref().err() == Some(&log::too_many_rows())
-    }
-}
-
-/// What shows that a file has changed, without reading it.
-#[derive(PartialEq)]
-struct FileVersion {
-    length: u64,
-    modified: Option<SystemTime>,
+    cache: LogCache,
+    pub paths_read: LogPaths,
 }
 
 impl FileLogs {
     pub fn in_folder(folder: &Path) -> Self {
         Self {
             folder: folder.into(),
-            cache: Vec::new(),
+            in_use: HashMap::default(),
             max_rows: log::MAX_ROWS,
-            rows_in_use: 0,
-            paths_read: Vec::new(),
+            room: log::MAX_ROWS,
+            cache: LogCache::default(),
+            paths_read: LogPaths::default(),
         }
     }
 
-    /// Makes room for a new log, if those of earlier checks take much memory.
-    fn forget_large_unused_logs(&mut self) {
-        let unused = self.cache.iter().filter(|cached| !cached.is_in_use);
-        if unused.map(|cached| cached.rows).sum::<u64>() > self.max_rows / 4 {
-            self.cache.retain(|cached| cached.is_in_use);
+    fn cached_or_read(&mut self, key: &LogKey) -> Result<LogReading, LogError> {
+        let (path, request) = key;
+        let files = self.paths_read.find(&self.folder, path)?;
+        let room = self.room;
+        if let Some(reading) = self.cache.take(key, &files, room) {
+            return Ok(reading);
         }
+        self.cache.forget_if_above(self.max_rows / 4);
+
+        let mut rows = 0;
+        let outcome = read_files(&files, request, room).and_then(|log| {
+            let counted_rows = log.arms.iter().map(log::counted_rows).sum();
+            if counted_rows > room {
+                return Err(log::too_many_rows());
+            }
+            rows = counted_rows;
+            Ok(Arc::new(LoadedLog::new(log)))
+        });
+        Ok(LogReading {
+            outcome,
+            files,
+            rows,
+            room,
+        })
     }
 }
 
 impl Logs for FileLogs {
     fn begin_check(&mut self) {
-        self.rows_in_use = 0;
-        for cached in &mut self.cache {
-            cached.is_in_use = false;
-        }
+        self.cache.keep(self.in_use.drain());
+        self.room = self.max_rows;
+        self.paths_read = LogPaths::default();
     }
 
-    fn load(&mut self, path: &str, columns: &Columns) -> ArmsOrError {
-        let path = self.folder.join(path.replace('\\', "/"));
-        let metadata = fs::metadata(&path)?;
-        let version = FileVersion {
-            length: metadata.len(),
-            modified: metadata.modified().ok(),
-        };
-        self.cache
-            .retain(|cached| cached.path != path || cached.version == version);
-        let room = self.max_rows - self.rows_in_use;
-        self.cache
-            .retain(|cached| cached.path != path || !cached.may_fit_now(room));
-        for cached in &mut self.cache {
-            if cached.path != path || cached.columns != *columns {
-                continue;
-            }
-            if !cached.is_in_use {
-                if cached.rows > room {
-                    return Err(log::too_many_rows());
-                }
-                cached.is_in_use = true;
-                self.rows_in_use += cached.rows;
-            }
-            return cached.arms.clone();
+    fn load(&mut self, path: &str, request: Request) -> Result<Arc<LoadedLog>, LogError> {
+        let key = (path.to_string(), request);
+        if let Some(reading) = self.in_use.get(&key) {
+            return reading.outcome.clone();
         }
-
-        check_before_opening(&metadata)?;
-        self.forget_large_unused_logs();
-        let (arms, rows) = match read_arms(File::open(&path)?, columns, room) {
-            Ok((arms, rows)) => (Ok(arms), rows),
-            Err(error) => (Err(error), 0),
-        };
-        self.rows_in_use += rows;
-        let resolved = fs::canonicalize(&path)?;
-        if !self.paths_read.contains(&resolved) {
-            self.paths_read.push(resolved);
-        }
-        if self.cache.len() == MOST_CACHED {
-            self.cache.remove(0);
-        }
-        self.cache.push(CachedLog {
-            path,
-            columns: columns.clone(),
-            version,
-            arms: arms.clone(),
-            rows,
-            room,
-            is_in_use: true,
-        });
-        arms
+        let reading = self.cached_or_read(&key)?;
+        self.room -= reading.rows;
+        let outcome = reading.outcome.clone();
+        self.in_use.insert(key, reading);
+        outcome
     }
 }
 
-/// Refuses a file that is too large, and a pipe or a device, which could keep us waiting for ever.
-fn check_before_opening(metadata: &Metadata) -> Result<(), LogError> {
-    if !metadata.is_file() {
-        return Err(LogError::new(
-            Code::UnreadableLog,
-            "the log is not a file",
-            "give the path of a CSV file",
-        ));
+fn read_files(files: &[LogFile], request: &Request, room: u64) -> Result<Log, LogError> {
+    let mut reader = LogReader::new(request, room);
+    for file in files {
+        let opened = File::open(&file.path).map_err(LogError::from);
+        match opened.and_then(|mut bytes| reader.read_file(&file.name, &mut bytes)) {
+            Ok(()) => {}
+            // The limit on rows is not the fault of the file that happens to pass it.
+            Err(error) if files.len() == 1 || error == log::too_many_rows() => return Err(error),
+            Err(error) => return Err(error.in_file(&file.name)),
+        }
     }
-    if metadata.len() > log::MAX_BYTES {
-        return Err(log::too_large(log::MAX_BYTES));
-    }
-    Ok(())
+    reader.finish()
 }
 
-/// Also gives the number of rows that the arms count for, which is at most `room`.
-fn read_arms(
-    file: File,
-    columns: &Columns,
-    room: u64,
-) -> Result<(Arc<[PricedArm]>, u64), LogError> {
-    let arms = log::read(file, columns, room)?;
-    let rows = arms.iter().map(|arm| log::counted_rows(&arm.rewards)).sum();
-    if rows > room {
-        return Err(log::too_many_rows());
-    }
-    Ok((arms.into_iter().map(priced_arm).collect(), rows))
-}
-
-fn priced_arm(logged: LoggedArm) -> PricedArm {
-    PricedArm {
-        arm: Arm {
-            name: logged.name,
-            cost: logged.cost.map_or(Cost::FREE, Cost::Fixed),
-            reward: from_log(logged.rewards),
-        },
-        cost_spread: logged.cost_spread,
-    }
+/// Surveys the log at `path`, or the first of its files if the path is a pattern.
+#[allow(dead_code)]
+pub fn survey_log(folder: &Path, path: &str) -> Result<Survey, LogError> {
+    let files = LogPaths::default().find(folder, path)?;
+    Survey::of_file(&files[0].name, &mut File::open(&files[0].path)?)
 }
 
 #[cfg(feature = "cli")]
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+    use crate::log::{Column, Columns, Selection};
+
+    fn request() -> Request {
+        Request {
+            columns: Columns {
+                name: Some("m".into()),
+                ..Columns::of_reward(Column::bare("r"))
+            },
+            selection: Selection::All,
+        }
+    }
+
+    fn write_log(folder: &Path, name: &str, rows: usize) {
+        fs::write(folder.join(name), format!("m,r\n{}", "x,1\n".repeat(rows))).unwrap();
+    }
 
     #[test]
     fn the_logs_of_one_check_share_the_limit_on_rows() {
         let folder = tempfile::tempdir().unwrap();
         for (name, rows) in [("a", 60), ("b", 41), ("c", 40), ("long", 101)] {
-            fs::write(
-                folder.path().join(name),
-                format!("m,r\n{}", "x,1\n".repeat(rows)),
-            )
-            .unwrap();
+            write_log(folder.path(), name, rows);
         }
-        let columns = Columns {
-            name: "m".into(),
-            cost: None,
-            reward: "r".into(),
-        };
         let mut logs = FileLogs {
             max_rows: 100,
             ..FileLogs::in_folder(folder.path())
@@ -203,7 +138,7 @@ mod tests {
         let mut refused_in_check = |names: &[&'static str]| {
             logs.begin_check();
             let mut refused = names.to_vec();
-            refused.retain(|name| logs.load(name, &columns).err() == Some(log::too_many_rows()));
+            refused.retain(|name| logs.load(name, request()).err() == Some(log::too_many_rows()));
             refused
         };
         assert_eq!(
@@ -212,5 +147,27 @@ mod tests {
         );
         assert_eq!(refused_in_check(&["b", "a"]), ["a"]);
         assert_eq!(refused_in_check(&["a", "c", "b"]), ["b"]);
+        assert_eq!(refused_in_check(&["[ab]", "[ac]"]), ["[ab]"]);
+    }
+
+    #[test]
+    fn a_pooled_log_is_read_again_only_when_its_files_change() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut logs = FileLogs::in_folder(folder.path());
+        let mut check = || {
+            logs.begin_check();
+            logs.load("*.csv", request()).unwrap()
+        };
+        let rows = |log: &LoadedLog| log.arms[0].evidence.as_ref().unwrap().counts.pulls;
+        write_log(folder.path(), "1.csv", 1);
+        let first = check();
+        write_log(folder.path(), "notes.txt", 1);
+        assert!(Arc::ptr_eq(&first, &check()));
+        write_log(folder.path(), "2.csv", 2);
+        assert_eq!(rows(&check()), 3);
+        write_log(folder.path(), "2.csv", 4);
+        assert_eq!(rows(&check()), 5);
+        fs::remove_file(folder.path().join("1.csv")).unwrap();
+        assert_eq!(rows(&check()), 4);
     }
 }

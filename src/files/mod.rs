@@ -4,6 +4,8 @@
 
 #[cfg(feature = "cli")]
 mod companions;
+mod log_cache;
+mod log_paths;
 mod logs;
 #[cfg(feature = "cli")]
 mod outputs;
@@ -16,7 +18,11 @@ mod write;
 
 #[cfg(feature = "cli")]
 pub use companions::golden_file;
+#[cfg(feature = "cli")]
+pub use log_paths::LogPaths;
 pub use logs::FileLogs;
+#[allow(unused_imports)]
+pub use logs::survey_log;
 #[cfg(feature = "cli")]
 pub use outputs::{OutputFolder, portable_folder};
 pub use paths::{EXTENSION, folder_of, is_file, is_folder, is_stdin};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::companions::companion;
+use super::log_paths::LogPaths;
 use super::paths::{folder_of, has_scenario_extension};
 use super::write::{check_replaceable, replace_with};
 use crate::diagnostic::{Code, Diagnostic};
@@ -12,8 +13,9 @@ use crate::interpret::Output;
 
 pub struct OutputFolder {
     location: Location,
-    /// The scenario and its logs, with links resolved. No report may replace one of them.
-    inputs: Vec<PathBuf>,
+    /// The scenario, with links resolved. No report may replace it or one of its logs.
+    scenario: Option<PathBuf>,
+    logs: LogPaths,
 }
 
 enum Location {
@@ -32,7 +34,7 @@ struct Refusal {
 }
 
 impl OutputFolder {
-    pub fn new(scenario: &Path, chosen: Option<&Path>, logs: &[PathBuf]) -> Self {
+    pub fn new(scenario: &Path, chosen: Option<&Path>, logs: &LogPaths) -> Self {
         let location = match chosen {
             Some(folder) => Location::Chosen(folder.into()),
             None => match companion(scenario, "out") {
@@ -40,11 +42,11 @@ impl OutputFolder {
                 Err(reason) => Location::Missing(reason),
             },
         };
-        let mut inputs = logs.to_vec();
-        if let Ok(scenario) = fs::canonicalize(scenario) {
-            inputs.push(scenario);
+        Self {
+            location,
+            scenario: fs::canonicalize(scenario).ok(),
+            logs: logs.clone(),
         }
-        Self { location, inputs }
     }
 
     /// Makes the folders that `output` needs, checks that it can be saved, and returns its path.
@@ -76,6 +78,7 @@ impl OutputFolder {
         }
         self.check_may_be_replaced(&target)?;
         fs::create_dir_all(folder_of(&target)).map_err(|error| unwritable(&target, &error))?;
+        self.check_is_not_pooled(&target)?;
         check_replaceable(&target).map_err(|error| unwritable(&target, &error))?;
         Ok(target)
     }
@@ -91,11 +94,31 @@ impl OutputFolder {
         }
     }
 
+    /// Refuses a report that the next run would read as part of a log.
+    fn check_is_not_pooled(&self, target: &Path) -> Result<(), Refusal> {
+        let folder =
+            fs::canonicalize(folder_of(target)).map_err(|error| unwritable(target, &error))?;
+        if !self
+            .logs
+            .would_pool(&folder.join(target.file_name().unwrap_or_default()))
+        {
+            return Ok(());
+        }
+        Err(Refusal {
+            message: format!(
+                "{} matches the pattern of the scenario's log",
+                target.display()
+            ),
+            help: "save the report elsewhere, or narrow the pattern",
+        })
+    }
+
     fn check_may_be_replaced(&self, target: &Path) -> Result<(), Refusal> {
         let Ok(existing) = fs::canonicalize(target) else {
             return Ok(());
         };
-        let complaint = if self.inputs.contains(&existing) {
+        let is_scenario = self.scenario.as_ref() == Some(&existing);
+        let complaint = if is_scenario || self.logs.contains(&existing) {
             "is a file that the scenario reads"
         } else if has_scenario_extension(&existing) {
             "leads to a scenario"

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::inputs::{Logs, Overrides};
+use super::inputs::{Logs, Overrides, PricedArm};
 use super::memory::too_much_memory;
 use super::scenario::{Case, HiddenBills, Scenario};
 use super::state::{Checked, Checker, Reported, check_all};
@@ -130,7 +130,8 @@ impl<'a> Expander<'a, '_> {
         let parameters = checker.scope.case_values().map(|(_, value)| value.clone());
         Ok(Case {
             parameters: parameters.collect(),
-            cost_spreads: cost_spreads(&instance, &arms),
+            cost_spreads: of_logs(&instance, &arms, |priced| priced.cost_spread),
+            evidence: of_logs(&instance, &arms, |priced| priced.evidence.clone()),
             hidden_bills: hidden_bills(checker, &instance, &arms),
             instance,
             policies: policies.finish()?,
@@ -144,12 +145,18 @@ impl<'a> Expander<'a, '_> {
     }
 }
 
-/// The spread of each arm's logged costs.
-fn cost_spreads(instance: &Instance, arms: &CheckedArms) -> PerArm<Option<CostSpread>> {
+/// For each arm, the `part` of what a log says of it.
+fn of_logs<T>(
+    instance: &Instance,
+    arms: &CheckedArms,
+    part: impl Fn(&PricedArm) -> Option<T>,
+) -> PerArm<Option<T>> {
     let prices = &instance.prices;
+    // No statement declares `idle`, which comes after all the others.
+    let declared = |arm| arms.list.get(prices.declared_id(arm).0);
     prices
         .arms()
-        .map(|arm| arms.list.get(prices.declared_id(arm).0)?.priced.cost_spread)
+        .map(|arm| part(&declared(arm)?.priced))
         .collect()
 }
 

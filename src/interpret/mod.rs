@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use case_label::describe;
 pub use expression::constant;
-pub use inputs::{Logs, NoLogs, Overrides, PricedArm};
+pub use inputs::{LoadedLog, Logs, NoLogs, Overrides};
 pub use scenario::{Case, Checkpoints, DeclaredPolicy, FileFormat, HiddenBills, Output, Scenario};
 pub use state::Value;
 pub use statement::lone_policy;

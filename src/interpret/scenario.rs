@@ -7,7 +7,7 @@ use super::case_label::when;
 use super::expectation::Expectation;
 use crate::catalogue::{Report, Subject};
 use crate::diagnostic::Span;
-use crate::log::CostSpread;
+use crate::log::{CostSpread, Evidence};
 use crate::model::{Fraction, Instance, MAX_HORIZON, Number, PerArm};
 use crate::simulation::{AnyPolicySpec, Metric, Timeline};
 
@@ -29,6 +29,8 @@ pub struct Case {
     /// For each arm in cost order, how much its logged costs vary, if its cost is their mean.
     pub cost_spreads: PerArm<Option<CostSpread>>,
     pub hidden_bills: Option<HiddenBills>,
+    /// For each arm in cost order, what it rests on, if it is from a log.
+    pub evidence: PerArm<Option<Evidence>>,
     pub policies: Vec<DeclaredPolicy>,
     /// There is none if runs last until the money is gone.
     pub horizon: Option<u64>,

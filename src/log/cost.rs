@@ -1,207 +1,168 @@
 //! Works out an arm's cost from its rows.
 
-use super::columns::CostColumn;
-use super::error::{LogArgument, LogError, quoted};
+use super::arm::{CostSpread, LoggedCost};
+use super::columns::Reading;
 use super::exact_sum::ExactSum;
-use super::layout::LogColumn;
 use super::number;
-use super::number_column::NumberColumn;
-use super::row::{Row, RowNumber};
-use crate::diagnostic::Code;
-use crate::model::Fraction;
+use super::outlier::Extreme;
+use super::pull::{CostCell, Pull};
+use super::row::RowPlace;
+use super::row_limit::push_sparingly;
+use crate::model::{Fraction, rounded_up, to_float};
 
-const LOWEST_POSITIVE_COST: f64 = 1e-100;
 /// A mean cost is rounded up to this many significant digits.
 const MEAN_DIGITS: usize = 6;
-/// Any further digits of a mean are rounding errors, ours or those of whatever wrote the log.
+/// Any further digits of a sum are rounding errors, ours or those of whatever wrote the log.
 const TRUSTED_DIGITS: usize = 14;
 
-/// How much the logged costs of one arm vary.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub struct CostSpread {
-    pub lowest: f64,
-    pub highest: f64,
-    /// The sample standard deviation, or 0 for a single row.
-    pub sd: f64,
-}
-
 /// What the rows so far say about the cost of one arm.
-pub enum LoggedCost {
-    Fixed(FixedCost),
-    Mean(MeanCost),
+pub enum CostTally {
+    /// They all agree.
+    Same(SameCost),
+    Bills {
+        bills: Vec<f64>,
+        highest: Extreme,
+    },
+    /// Only their mean is wanted, or they are totals.
+    Pooled(PooledCost),
 }
 
-/// The first cost of an arm, which every later one must equal.
-pub struct FixedCost {
-    row: RowNumber,
-    cell: Vec<u8>,
-    value: f64,
+pub struct SameCost {
+    text: Vec<u8>,
+    first: Extreme,
+    rows: usize,
 }
 
-pub struct MeanCost {
+pub struct PooledCost {
+    reading: Reading,
+    /// What all the trials cost, each times its weight.
     sum: ExactSum,
-    count: u64,
+    rows: u64,
     lowest: f64,
     highest: f64,
     running_mean: f64,
     squared_deviations: f64,
 }
 
-/// Reads the column of costs.
-pub struct CostReader {
-    pub numbers: NumberColumn,
-    takes_mean: bool,
-}
-
-impl CostReader {
-    pub fn new(column: LogColumn, requested: &CostColumn) -> Self {
-        Self {
-            numbers: NumberColumn::new(column),
-            takes_mean: matches!(requested, CostColumn::Mean(_)),
+impl CostTally {
+    /// Starts a tally with no rows, of which `first` will be the first.
+    #[cold]
+    pub fn new(reading: Reading, has_trials: bool, first: CostCell, place: RowPlace) -> Self {
+        if reading == Reading::Bare && !has_trials {
+            return Self::Same(SameCost {
+                text: first.text.to_vec(),
+                first: Extreme::new(first.value, place),
+                rows: 0,
+            });
         }
+        Self::Pooled(PooledCost {
+            reading,
+            sum: ExactSum::default(),
+            rows: 0,
+            lowest: first.value,
+            highest: first.value,
+            running_mean: 0.0,
+            squared_deviations: 0.0,
+        })
     }
 
-    /// Adds `row` to the `cost` of its arm, which is `None` before the arm's first row.
+    /// The cost of every row so far, if they agree.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        row: &Row,
-        arm_name: &str,
-        cost: &mut Option<LoggedCost>,
-    ) -> Result<(), LogError> {
-        let cell = row.cell(self.numbers.column.index);
-        // A fixed cost is nearly always spelt alike in every row, and then needs no parsing.
-        if let Some(LoggedCost::Fixed(fixed)) = cost
-            && fixed.cell == cell
-        {
-            return Ok(());
-        }
-        let value = self.numbers.read(cell, row.number)?;
-        if value < LOWEST_POSITIVE_COST && value != 0.0 {
-            return Err(self.too_low(value, cell, row.number));
-        }
-        match cost {
-            Some(LoggedCost::Mean(mean)) => mean.add(value),
-            Some(LoggedCost::Fixed(fixed)) if fixed.equals(value, cell) => {}
-            Some(LoggedCost::Fixed(fixed)) => return Err(self.varying(arm_name, fixed, row)),
-            None => *cost = Some(self.first_cost(value, cell, row.number)),
-        }
-        Ok(())
+    pub fn usual(&self) -> Option<CostCell<'_>> {
+        let Self::Same(same) = self else { return None };
+        Some(CostCell {
+            value: same.first.value,
+            text: &same.text,
+        })
     }
 
-    #[cold]
-    fn first_cost(&self, value: f64, cell: &[u8], row: RowNumber) -> LoggedCost {
-        if self.takes_mean {
-            return LoggedCost::Mean(MeanCost::new(value));
-        }
-        let cell = cell.to_vec();
-        LoggedCost::Fixed(FixedCost { row, cell, value })
-    }
-
-    #[cold]
-    fn too_low(&self, value: f64, cell: &[u8], row: RowNumber) -> LogError {
-        let column = &self.numbers.column;
-        if value < 0.0 {
-            let help = "correct the value, or delete the row if it is a refund";
-            column.bad_cell(row, cell, "but a cost cannot be negative", help)
-        } else {
-            let help = "write 0 for a pull that is free";
-            column.bad_cell(row, cell, "which is below the limit of 1e-100", help)
-        }
-    }
-
-    #[cold]
-    fn varying(&self, arm_name: &str, first: &FixedCost, row: &Row) -> LogError {
-        let column = &self.numbers.column;
-        let heading = &column.quoted_heading;
-        let message = format!(
-            "the cost of {} varies: column {heading} has {} in {} and {} in {}",
-            quoted(arm_name),
-            quoted(&first.cell),
-            first.row,
-            quoted(row.cell(column.index)),
-            row.number
-        );
-        let help = format!("write `cost = mean({heading})` to charge each arm its mean cost");
-        LogError::new(Code::VaryingCost, message, help).about(LogArgument::Cost)
-    }
-}
-
-impl LoggedCost {
-    /// The cost to charge. It is always `Some`, since only numbers within the limits were added.
-    pub fn amount(&self) -> Option<Fraction> {
+    /// Adds the `cost` of a pull, and returns how many more bills are kept for it.
+    #[inline(always)]
+    pub fn add(&mut self, cost: f64, pull: &Pull, place: RowPlace) -> u64 {
         match self {
-            Self::Fixed(fixed) => exact_value(&fixed.cell),
-            Self::Mean(costs) => {
-                let mean = costs.sum.total() / Fraction::from(costs.count);
-                rounded_up(mean.to_f64().value())
+            Self::Same(same) if same.first.value == cost => {
+                same.rows += 1;
+                0
+            }
+            Self::Same(same) => {
+                let mut bills = vec![same.first.value; same.rows];
+                push_sparingly(&mut bills, cost);
+                let mut highest = same.first;
+                highest.raise_to(cost, place);
+                let kept = bills.len() as u64;
+                *self = Self::Bills { bills, highest };
+                kept
+            }
+            Self::Bills { bills, highest } => {
+                push_sparingly(bills, cost);
+                highest.raise_to(cost, place);
+                1
+            }
+            Self::Pooled(pooled) => {
+                pooled.add(cost, pull);
+                0
             }
         }
     }
 
-    pub fn spread(&self) -> Option<CostSpread> {
-        let Self::Mean(costs) = self else { return None };
-        let variance = costs.squared_deviations / (costs.count - 1).max(1) as f64;
-        Some(CostSpread {
-            lowest: costs.lowest,
-            highest: costs.highest,
-            sd: variance.sqrt(),
-        })
+    /// The `total_weight` is that of all the arm's trials.
+    pub fn finish(self, total_weight: &Fraction) -> LoggedCost {
+        match self {
+            Self::Same(same) => {
+                let mut plain = Vec::new();
+                number::make_plain(&same.text, &mut plain);
+                let exact = number::exact(&plain);
+                LoggedCost::Fixed(exact.unwrap_or_else(|| trusted(same.first.value)))
+            }
+            Self::Bills { mut bills, .. } => {
+                bills.shrink_to_fit();
+                LoggedCost::Bills(bills)
+            }
+            Self::Pooled(pooled) => pooled.finish(total_weight),
+        }
     }
 }
 
-impl FixedCost {
-    fn equals(&self, value: f64, cell: &[u8]) -> bool {
-        if value != self.value {
-            return false;
-        }
-        // Two different numbers can round to the same float only if one has many digits.
-        let both_are_short = cell.len().max(self.cell.len()) <= f64::DIGITS as usize;
-        both_are_short || exact_value(cell) == exact_value(&self.cell)
-    }
-}
-
-impl MeanCost {
-    fn new(first: f64) -> Self {
-        let mut sum = ExactSum::default();
-        sum.add(first);
-        Self {
-            sum,
-            count: 1,
-            lowest: first,
-            highest: first,
-            running_mean: first,
-            squared_deviations: 0.0,
-        }
-    }
-
+impl PooledCost {
     #[inline]
-    fn add(&mut self, value: f64) {
-        self.sum.add(value);
-        self.count += 1;
-        self.lowest = self.lowest.min(value);
-        self.highest = self.highest.max(value);
+    fn add(&mut self, cost: f64, pull: &Pull) {
+        let times = if self.reading == Reading::Total {
+            1.0
+        } else {
+            pull.trials
+        };
+        self.sum.add(cost * times * pull.weight);
+        self.rows += 1;
+        self.lowest = self.lowest.min(cost);
+        self.highest = self.highest.max(cost);
         // This is Welford's update, which stays accurate when the costs hardly differ.
-        let deviation = value - self.running_mean;
-        self.running_mean += deviation / self.count as f64;
-        self.squared_deviations += deviation * (value - self.running_mean);
+        let deviation = cost - self.running_mean;
+        self.running_mean += deviation / self.rows as f64;
+        self.squared_deviations += deviation * (cost - self.running_mean);
+    }
+
+    fn finish(self, total_weight: &Fraction) -> LoggedCost {
+        let sum = self.sum.total();
+        match self.reading {
+            Reading::Mean => {
+                let variance = self.squared_deviations / (self.rows - 1).max(1) as f64;
+                let spread = CostSpread {
+                    lowest: self.lowest,
+                    highest: self.highest,
+                    sd: variance.sqrt(),
+                };
+                let mean = to_float(&(sum / total_weight));
+                LoggedCost::Mean(rounded_up(mean, MEAN_DIGITS), spread)
+            }
+            Reading::Bare if self.lowest == self.highest => LoggedCost::Fixed(trusted(self.lowest)),
+            Reading::Bare | Reading::Total => {
+                LoggedCost::Fixed(trusted(to_float(&sum)) / trusted(to_float(total_weight)))
+            }
+        }
     }
 }
 
-fn exact_value(cell: &[u8]) -> Option<Fraction> {
-    let mut plain = Vec::new();
-    number::make_plain(cell, &mut plain);
-    number::exact(&plain)
-}
-
-/// Rounds a mean up to [`MEAN_DIGITS`], once its rounding errors have been dropped.
-fn rounded_up(mean: f64) -> Option<Fraction> {
-    let trusted_text = format!("{mean:.*e}", TRUSTED_DIGITS - 1);
-    let trusted = number::exact(trusted_text.as_bytes())?;
-    let (_, exponent) = trusted_text.split_once('e')?;
-    let first_place: i32 = exponent.parse().ok()?;
-    let last_place = first_place + 1 - MEAN_DIGITS as i32;
-    let step = number::exact(format!("1e{last_place}").as_bytes())?;
-    let steps = (trusted / &step).ceil();
-    Some(Fraction::from(steps) * step)
+/// The decimal that a float stands for, once its rounding errors have been dropped.
+fn trusted(value: f64) -> Fraction {
+    rounded_up(value, TRUSTED_DIGITS)
 }

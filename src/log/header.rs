@@ -1,79 +1,93 @@
-//! Finds the header, which is the first row that has the requested columns under some separator.
+//! Finds the header of a CSV file, and the separator that goes with it.
 
 use std::cmp::Reverse;
 
-use super::columns::Columns;
-use super::error::{LogArgument, LogError, SAVE_AS_UTF8, quoted};
-use super::layout::{Layout, LogColumn};
-use super::names::{folded, is_garbled};
-use super::number::is_number;
+use super::error::LogError;
+use super::names::folded;
+use super::number::is_value;
 use super::row::{Row, RowNumber};
 use super::row_reader::RowReader;
-use crate::diagnostic::Code;
-use crate::text::listed;
+use super::template::{self, PLACEHOLDER};
 
-pub const SEARCHED_BYTES: u64 = 1 << 20;
 const SEARCHED_ROWS: usize = 200;
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// A heading is suggested for a missing one if their Jaro-Winkler similarity is above this.
-const LEAST_SIMILARITY: f64 = 0.75;
 
-/// A row that may be the header, as one of the separators splits it.
-struct HeaderCandidate {
-    separator: u8,
-    row: RowNumber,
-    headings: Vec<String>,
+/// A row that is the header or may be, as one of the separators splits it.
+#[derive(Clone)]
+pub struct Header {
+    pub separator: u8,
+    pub row: RowNumber,
+    pub headings: Vec<String>,
 }
 
-/// Finds the header in the `opening` bytes of a log.
-pub fn find(opening: &[u8], columns: &Columns) -> Result<Layout, LogError> {
-    let mut candidates = Vec::new();
+/// Finds the first row of a log's `opening` that has the `wanted` headings. If no row has them, or
+/// if they would fit any row, it finds the one that looks most like a header. A blank log has none.
+pub fn find(opening: &[u8], wanted: &[&str]) -> Result<Option<Header>, LogError> {
+    let telling: Vec<String> = wanted
+        .iter()
+        .filter(|&&heading| heading != PLACEHOLDER)
+        .map(|heading| folded(heading))
+        .collect();
+    // Nearly every header is the first row, and a log may have thousands of files.
+    for separator in SEPARATORS {
+        let (rows, _) = first_rows(opening, separator, 1);
+        if let Some(first) = rows.into_iter().next()
+            && first.is_settled_by(&telling)
+        {
+            return Ok(Some(first));
+        }
+    }
+
+    let mut tables = Vec::new();
     let mut first_error = None;
     for separator in SEPARATORS {
-        // Under the wrong separator a good log may seem to have an open quote, so an error counts
-        // only if no separator gives a row.
-        if let Err(error) = add_candidates(&mut candidates, opening, separator) {
-            first_error.get_or_insert(error);
+        let (rows, error) = first_rows(opening, separator, SEARCHED_ROWS);
+        tables.push(rows);
+        first_error = first_error.or(error);
+    }
+    // Under the wrong separator a good log may seem to have an open quote, so an error counts only
+    // if no separator gives a row.
+    if tables.iter().flatten().all(Header::is_only_separators) {
+        return first_error.map_or(Ok(None), Err);
+    }
+
+    let mut candidates = Vec::new();
+    for rows in &tables {
+        for (position, row) in rows.iter().enumerate() {
+            candidates.push((row.rank(&telling, &rows[position + 1..]), row));
         }
     }
-    if candidates.iter().all(HeaderCandidate::is_only_separators) {
-        return Err(first_error.unwrap_or_else(empty_log));
-    }
-
-    let mut requested = vec![folded(&columns.name), folded(&columns.reward)];
-    if let Some(cost) = &columns.cost {
-        requested.push(folded(cost.heading()));
-    }
-    let best = candidates
-        .iter()
-        .min_by_key(|candidate| candidate.rank(&requested));
-    best.expect("some candidate has text").layout(columns)
+    let best = candidates.into_iter().min_by_key(|&(rank, _)| rank);
+    Ok(best.map(|(_, header)| header.clone()))
 }
 
-fn add_candidates(
-    candidates: &mut Vec<HeaderCandidate>,
-    mut opening: &[u8],
-    separator: u8,
-) -> Result<(), LogError> {
-    let mut rows = RowReader::new(&mut opening, separator);
-    for _ in 0..SEARCHED_ROWS {
-        let Some(row) = rows.next()? else { break };
-        if !row.is_blank() {
-            candidates.push(HeaderCandidate::new(&row, separator));
+/// Those of the first `count` rows that are not blank, and any error that cut them short.
+fn first_rows(mut opening: &[u8], separator: u8, count: usize) -> (Vec<Header>, Option<LogError>) {
+    let mut reader = RowReader::new(&mut opening, separator);
+    let mut rows = Vec::new();
+    for _ in 0..count {
+        match reader.next() {
+            Ok(Some(row)) if row.is_blank() => {}
+            Ok(Some(row)) => rows.push(Header::new(&row, separator)),
+            Ok(None) => break,
+            Err(error) => return (rows, Some(error)),
         }
     }
-    Ok(())
+    (rows, None)
 }
 
-fn empty_log() -> LogError {
-    LogError::new(
-        Code::UnreadableLog,
-        "the log is empty",
-        "a log has a header that names its columns, then one row for each pull",
-    )
+/// How unlike the header a row is. An earlier field counts for more than all the later ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    missing_headings: usize,
+    is_unsettled: bool,
+    heads_no_table: bool,
+    differs_from_rows_below: bool,
+    words: Reverse<usize>,
+    row: RowNumber,
 }
 
-impl HeaderCandidate {
+impl Header {
     fn new(row: &Row, separator: u8) -> Self {
         let headings = row
             .cells()
@@ -86,8 +100,10 @@ impl HeaderCandidate {
         }
     }
 
-    fn filled_headings(&self) -> impl Iterator<Item = &String> {
-        self.headings.iter().filter(|heading| !heading.is_empty())
+    /// The number of cells, not counting the empty ones at the end.
+    pub fn filled_width(&self) -> usize {
+        let last_filled = self.headings.iter().rposition(|text| !text.is_empty());
+        last_filled.map_or(0, |position| position + 1)
     }
 
     /// Whether the row would be blank under another separator, as `;;` is.
@@ -96,113 +112,66 @@ impl HeaderCandidate {
         bytes.all(|byte| SEPARATORS.contains(&byte))
     }
 
-    /// Orders the candidates, with the header lowest.
-    ///
-    /// If no row has every column, the lowest is the one that looks most like a header, so that
-    /// the error can list its headings.
-    fn rank(&self, requested: &[String]) -> impl Ord + use<> {
-        let present: Vec<String> = self.filled_headings().map(|text| folded(text)).collect();
-        let missing = requested
-            .iter()
-            .filter(|heading| !present.contains(heading))
-            .count();
-        let mut words = 0;
-        if missing > 0 {
-            let headings = self.filled_headings();
-            words = headings.filter(|text| !is_number(text.as_bytes())).count();
+    /// For each wanted heading, the number of columns that it finds.
+    fn count_matches(&self, wanted: &[String]) -> Vec<usize> {
+        let present: Vec<String> = self.headings.iter().map(|text| folded(text)).collect();
+        let mut counts = Vec::new();
+        for wanted in wanted {
+            let is_match = |heading: &&String| {
+                *heading == wanted || template::arm_in(wanted, heading).is_some()
+            };
+            counts.push(present.iter().filter(is_match).count());
         }
-        (missing, Reverse(words), self.row)
+        counts
     }
 
-    fn layout(&self, columns: &Columns) -> Result<Layout, LogError> {
-        let name = self.find_column(&columns.name, LogArgument::Name)?;
-        let cost = match &columns.cost {
-            Some(cost) => Some(self.find_column(cost.heading(), LogArgument::Cost)?),
-            None => None,
+    /// Whether the wanted headings leave no doubt that this is the header. One match of a heading
+    /// with `{arm}` does not, since it may be a title, or a whole row under the wrong separator.
+    fn is_settled_by(&self, wanted: &[String]) -> bool {
+        let counts = self.count_matches(wanted);
+        let mut matches = wanted.iter().zip(&counts);
+        !counts.contains(&0)
+            && matches.any(|(heading, &count)| count > 1 || !template::is_template(heading))
+    }
+
+    fn rank(&self, wanted: &[String], rows_below: &[Self]) -> Rank {
+        let counts = self.count_matches(wanted);
+        let mut rank = Rank {
+            missing_headings: counts.iter().filter(|&&count| count == 0).count(),
+            is_unsettled: !self.is_settled_by(wanted),
+            heads_no_table: false,
+            differs_from_rows_below: false,
+            words: Reverse(0),
+            row: self.row,
         };
-        let reward = self.find_column(&columns.reward, LogArgument::Reward)?;
-        let from_the_right = self.headings.iter().rev();
-        let empty_at_end = from_the_right.take_while(|text| text.is_empty()).count();
-        Ok(Layout {
-            separator: self.separator,
-            header_row: self.row,
-            header_width: self.headings.len(),
-            filled_width: self.headings.len() - empty_at_end,
-            name,
-            cost,
-            reward,
-        })
-    }
-
-    /// Finds the column that is spelt exactly as `wanted` or, failing that, is alike.
-    fn find_column(&self, wanted: &str, argument: LogArgument) -> Result<LogColumn, LogError> {
-        let mut found = self.indices_where(|heading| heading == wanted);
-        if found.is_empty() {
-            let folded_wanted = folded(wanted);
-            found = self.indices_where(|heading| folded(heading) == folded_wanted);
+        if rank.is_unsettled {
+            let words = self.count_words();
+            let like_this = rows_below.iter().filter(|row| self.lines_up_with(row));
+            rank.differs_from_rows_below = 2 * like_this.count() <= rows_below.len();
+            rank.heads_no_table =
+                rank.differs_from_rows_below || words == 0 || self.headings.len() == 1;
+            rank.words = Reverse(words);
         }
-        match found[..] {
-            [index] => Ok(LogColumn {
-                index,
-                quoted_heading: quoted(&self.headings[index]),
-                argument,
-            }),
-            [] => Err(self.missing_column(wanted, argument)),
-            _ => Err(self.repeated_column(wanted, &found).about(argument)),
+        rank
+    }
+
+    fn lines_up_with(&self, row: &Self) -> bool {
+        row.headings.len() >= self.filled_width() && row.filled_width() <= self.headings.len()
+    }
+
+    /// Counts the cells that could only be headings or text.
+    pub fn count_words(&self) -> usize {
+        if self.numbers_its_columns() {
+            return self.headings.len();
         }
+        let headings = self.headings.iter();
+        headings.filter(|text| !is_value(text.as_bytes())).count()
     }
 
-    fn indices_where(&self, matches: impl Fn(&str) -> bool) -> Vec<usize> {
-        (0..self.headings.len())
-            .filter(|&index| matches(&self.headings[index]))
-            .collect()
+    /// Whether the cells count up from 0, as pandas heads the columns of a bare matrix.
+    fn numbers_its_columns(&self) -> bool {
+        let filled = self.headings.iter().filter(|text| !text.is_empty());
+        let mut numbered = filled.enumerate();
+        self.filled_width() > 2 && numbered.all(|(number, text)| *text == number.to_string())
     }
-
-    fn repeated_column(&self, wanted: &str, indices: &[usize]) -> LogError {
-        let numbers = listed(indices.iter().map(|index| index + 1), "and");
-        let name = quoted(wanted);
-        LogError::new(
-            Code::MissingColumn,
-            format!("columns {numbers} of {} share the name {name}", self.row),
-            "rename all but one of them",
-        )
-    }
-
-    fn missing_column(&self, wanted: &str, argument: LogArgument) -> LogError {
-        let row = self.row;
-        if let Some(garbled) = self.headings.iter().find(|heading| is_garbled(heading)) {
-            let message = format!("{row} has {}, which is not UTF-8 text", quoted(garbled));
-            return LogError::new(Code::UnreadableLog, message, SAVE_AS_UTF8);
-        }
-        let name = quoted(wanted);
-        let existing = listed(self.filled_headings().map(quoted), "and");
-        let message = format!("the log has no column {name}; {row} has {existing}");
-        let help = if self.filled_headings().count() == 1 {
-            "separate the cells with commas, semicolons, tabs or pipes".into()
-        } else if let Some(nearest) = self.nearest_heading(wanted) {
-            format!("did you mean {}?", quoted(nearest))
-        } else {
-            "name one of these columns, or add a header row if the log has none".into()
-        };
-        LogError::new(Code::MissingColumn, message, help).about(argument)
-    }
-
-    fn nearest_heading(&self, wanted: &str) -> Option<&String> {
-        let wanted = folded_start(wanted);
-        let (similarity, nearest) = self
-            .filled_headings()
-            .map(|heading| {
-                (
-                    strsim::jaro_winkler(&folded_start(heading), &wanted),
-                    heading,
-                )
-            })
-            .max_by(|(one, _), (other, _)| one.total_cmp(other))?;
-        (similarity > LEAST_SIMILARITY).then_some(nearest)
-    }
-}
-
-/// Comparing two headings takes time quadratic in their length, and their starts tell enough.
-fn folded_start(heading: &str) -> String {
-    folded(heading).chars().take(64).collect()
 }

@@ -1,51 +1,36 @@
-//! Knows where the header puts the columns, and checks that a row lines up with them.
+//! Checks that a row of CSV lines up with the columns of its header.
 
-use super::error::{CLOSE_THE_QUOTE, LogArgument, LogError, quoted};
-use super::number::is_number;
+use super::error::{CLOSE_THE_QUOTE, LogError, quoted};
+use super::header::Header;
+use super::headings::LogColumn;
+use super::number::{is_number, truth_value};
 use super::row::{Row, RowNumber};
 use crate::diagnostic::Code;
 use crate::text::counted;
 
-/// A column that the scenario asked for.
-#[derive(Clone)]
-pub struct LogColumn {
-    pub index: usize,
-    pub quoted_heading: String,
-    /// The argument of `arms from` that asked for it.
-    pub argument: LogArgument,
-}
-
-impl LogColumn {
-    /// Refuses a cell. The `complaint` ends the message, as in "which is not a number".
-    #[cold]
-    pub fn bad_cell(&self, row: RowNumber, cell: &[u8], complaint: &str, help: &str) -> LogError {
-        let cell = quoted(cell);
-        let heading = &self.quoted_heading;
-        let message = format!("{row} has {cell} in column {heading}, {complaint}");
-        LogError::new(Code::BadCell, message, help).about(self.argument)
-    }
-
-    #[cold]
-    pub fn empty_cell(&self, row: RowNumber) -> LogError {
-        let message = format!("{row} has an empty cell in column {}", self.quoted_heading);
-        let help = "fill it in, or delete the row if it is a footer or a pull with no result";
-        LogError::new(Code::BadCell, message, help).about(self.argument)
-    }
-}
-
 pub struct Layout {
-    pub separator: u8,
-    pub header_row: RowNumber,
+    separator: u8,
+    header_row: RowNumber,
     /// The number of cells in the header.
-    pub header_width: usize,
+    header_width: usize,
     /// The number of cells in the header, not counting the empty ones at its end.
-    pub filled_width: usize,
-    pub name: LogColumn,
-    pub cost: Option<LogColumn>,
-    pub reward: LogColumn,
+    filled_width: usize,
+    name: Option<LogColumn>,
+    number_columns: Vec<LogColumn>,
 }
 
 impl Layout {
+    pub fn new(header: &Header, name: Option<LogColumn>, number_columns: Vec<LogColumn>) -> Self {
+        Self {
+            separator: header.separator,
+            header_row: header.row,
+            header_width: header.headings.len(),
+            filled_width: header.filled_width(),
+            name,
+            number_columns,
+        }
+    }
+
     /// Refuses a row whose quotes leave a cell's value, or its end, in doubt.
     #[inline(always)]
     pub fn check_quotes(&self, row: &Row) -> Result<(), LogError> {
@@ -65,18 +50,27 @@ impl Layout {
     /// Counts the lines of a row that could each be a pull. If there are several, they are probably
     /// rows of their own, which two stray quotes have joined.
     fn count_lines_like_pulls(&self, row: &Row) -> usize {
-        let name_is_number = is_number(row.cell(self.name.index));
         let mut count = 0;
         for line in self.joined(row).split(|byte| b"\r\n".contains(byte)) {
             let cells: Vec<&[u8]> = line
                 .split(|&byte| byte == self.separator)
                 .map(<[u8]>::trim_ascii)
                 .collect();
-            if self.is_like_pull(&cells) && is_number(cells[self.name.index]) == name_is_number {
+            if self.is_like_pull(&cells) && self.have_same_kinds(&cells, row) {
                 count += 1;
             }
         }
         count
+    }
+
+    /// Whether a line has numbers, words, and true or false in the places where `row` has them.
+    fn have_same_kinds(&self, cells: &[&[u8]], row: &Row) -> bool {
+        let label = self.name.as_ref().map_or(0, |name| name.index);
+        let is_truth = |cell| truth_value(cell).is_some();
+        let agrees =
+            |column: &LogColumn| is_truth(cells[column.index]) == is_truth(row.cell(column.index));
+        is_number(cells[label]) == is_number(row.cell(label))
+            && self.number_columns.iter().all(agrees)
     }
 
     #[cold]
@@ -155,21 +149,20 @@ impl Layout {
         if cells.len() < self.filled_width || cells.len() > self.header_width {
             return false;
         }
-        let has_name = cells
-            .get(self.name.index)
-            .is_some_and(|name| !name.is_empty());
-        let has_numbers = self
-            .number_columns()
-            .all(|column| cells.get(column.index).is_some_and(|cell| is_number(cell)));
-        has_name && has_numbers
-    }
-
-    fn number_columns(&self) -> impl Iterator<Item = &LogColumn> {
-        self.cost.iter().chain([&self.reward])
+        let lacks_name = self
+            .name
+            .as_ref()
+            .is_some_and(|name| cells[name.index].is_empty());
+        let has_number = |column: &LogColumn| {
+            let cell = cells[column.index];
+            is_number(cell) || truth_value(cell).is_some()
+        };
+        let columns = &self.number_columns;
+        !lacks_name && !columns.is_empty() && columns.iter().all(has_number)
     }
 
     fn used_columns(&self) -> impl Iterator<Item = &LogColumn> {
-        self.number_columns().chain([&self.name])
+        self.name.iter().chain(&self.number_columns)
     }
 
     /// Puts a row's cells back together, without their quotes.

@@ -1,32 +1,62 @@
-//! Reads a CSV log into arms, in one pass that keeps only the rewards.
+//! Reads a log into arms, in one pass that keeps only what a simulated pull draws.
 //!
-//! However a spreadsheet saved the log, the arms are the same. Whatever could be read in two ways
-//! is refused.
+//! However the log was saved, the arms are the same. Whatever could be read in two ways is refused.
 //!
-//! `header` first finds the separator and the columns, which make up a `Layout`. A `RowReader`
-//! then gives one `Row` at a time to an `ArmCollector`.
+//! `text` unpacks a file and names its format. `row_reader` or `json_lines` then gives one `Row` at
+//! a time to a `FileReader`, which finds the row's pulls whatever the log's shape, and adds them to
+//! the `ArmPool` that all the log's files share.
+//!
+//! Apart from that, a `Survey` describes a file's first rows, and `shape` guesses from it which
+//! column is which. That is how an error can write the line that would have read the file.
 
-mod arms;
+mod advice;
+mod arm;
+mod arm_pool;
 mod columns;
 mod cost;
 mod error;
+mod evidence;
 mod exact_sum;
+mod file_reader;
+mod format;
 mod header;
+mod heading_words;
+mod headings;
+mod json_cells;
+mod json_lines;
 mod layout;
 mod names;
 mod number;
 mod number_column;
+mod outlier;
+mod partial_arm;
+mod pull;
 mod read;
 mod row;
 mod row_limit;
 mod row_reader;
+mod shape;
 mod splitter;
+mod survey;
+mod template;
 #[cfg(test)]
 mod tests;
+mod text;
+mod wide_shape;
 
-pub use arms::LoggedArm;
-pub use columns::{Columns, CostColumn};
-pub use cost::CostSpread;
-pub use error::{LogArgument, LogError};
-pub use read::{MAX_BYTES, read, too_large};
+pub use arm::CostSpread;
+pub use columns::{Column, Columns, Reading, Request, Selection};
+pub use error::{LogArgument, LogError, quoted_path};
+pub use evidence::{Evidence, simulated_arm};
+pub use read::{Log, LogReader};
 pub use row_limit::{MAX_ROWS, counted_rows, too_many_rows};
+pub use survey::Survey;
+pub use template::is_template;
+pub use text::{MAX_BYTES, too_large};
+#[allow(unused_imports)]
+pub use {
+    arm::RowCounts,
+    format::Format,
+    shape::{Candidates, Guess},
+    survey::{ColumnKind, ColumnSample},
+};

@@ -34,7 +34,7 @@ pub fn folded(name: &str) -> String {
 }
 
 /// Removes what copying can leave on a name: half a pair of quotes, and a terminal's colour codes.
-pub fn without_debris(name: &str) -> String {
+fn without_debris(name: &str) -> String {
     let mut pieces = name.split("\u{1b}[");
     let mut clean = pieces.next().unwrap_or_default().to_string();
     for piece in pieces {
@@ -62,6 +62,16 @@ pub fn may_label_total(cell: &[u8]) -> bool {
         [first, .., last] => TOTALS.contains(&first) || TOTALS.contains(&last),
         [] => false,
     }
+}
+
+/// Whether `name` is one word, and that is a word for a total or an average.
+pub fn is_word_for_total(name: &str) -> bool {
+    !name.contains(' ') && may_label_total(name.as_bytes())
+}
+
+/// What two spellings of one arm's name have in common.
+pub fn name_key(name: &str) -> String {
+    folded(&without_debris(name))
 }
 
 /// Whether `name` is nothing but a word for a total, and so labels one however many rows have it.

@@ -19,6 +19,20 @@ const TYPESET_CHARACTERS: [(&str, u8); 5] = [
     ("\u{2019}", b' '), // apostrophe, which groups thousands in Switzerland
 ];
 
+/// How programs, databases and spreadsheets in several languages write true and false.
+const TRUTH_WORDS: [(&str, &str); 7] = [
+    ("true", "false"),
+    ("yes", "no"),
+    ("t", "f"),
+    ("y", "n"),
+    ("wahr", "falsch"),
+    ("vrai", "faux"),
+    ("verdadero", "falso"),
+];
+
+/// What they write in place of a value that is missing.
+const BLANK_MARKERS: [&str; 8] = ["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n"];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DecimalMark {
     Point,
@@ -155,10 +169,43 @@ fn without_sign(plain: &[u8]) -> &[u8] {
     }
 }
 
-pub fn is_number(cell: &[u8]) -> bool {
+/// The number that a cell spells, if a lone point or comma is its decimal mark.
+pub fn likely_value(cell: &[u8]) -> Option<f64> {
     let mut plain = Vec::new();
     make_plain(cell, &mut plain);
-    fast_float2::parse::<f64, _>(&plain).is_ok()
+    fast_float2::parse(&plain).ok()
+}
+
+pub fn is_number(cell: &[u8]) -> bool {
+    likely_value(cell).is_some()
+}
+
+/// 1 for a word such as `TRUE` or `yes`, and 0 for its opposite.
+pub fn truth_value(cell: &[u8]) -> Option<f64> {
+    for (word_for_true, word_for_false) in TRUTH_WORDS {
+        if cell.eq_ignore_ascii_case(word_for_true.as_bytes()) {
+            return Some(1.0);
+        }
+        if cell.eq_ignore_ascii_case(word_for_false.as_bytes()) {
+            return Some(0.0);
+        }
+    }
+    None
+}
+
+/// Whether a cell is empty, or says that its value is missing.
+#[inline]
+pub fn is_blank(cell: &[u8]) -> bool {
+    let is_marker = |marker: &&str| cell.eq_ignore_ascii_case(marker.as_bytes());
+    match cell.first() {
+        None => true,
+        Some(first) => !first.is_ascii_digit() && BLANK_MARKERS.iter().any(is_marker),
+    }
+}
+
+/// Whether a cell could stand in a column of rewards.
+pub fn is_value(cell: &[u8]) -> bool {
+    is_blank(cell) || is_number(cell) || truth_value(cell).is_some()
 }
 
 /// Whether a plain number is exactly 0, and not merely too small for a float.

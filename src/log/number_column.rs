@@ -1,7 +1,7 @@
 //! Reads a column of numbers, and holds all its cells to one decimal mark.
 
-use super::error::{LogError, quoted};
-use super::layout::LogColumn;
+use super::error::{LogArgument, LogError, quoted};
+use super::headings::LogColumn;
 use super::number::{self, DecimalMark};
 use super::row::RowNumber;
 use crate::model::MAX_SIZE;
@@ -56,6 +56,11 @@ impl NumberColumn {
     }
 
     fn read_any_spelling(&mut self, cell: &[u8], row: RowNumber) -> Result<f64, LogError> {
+        if self.column.argument == LogArgument::Reward
+            && let Some(value) = number::truth_value(cell)
+        {
+            return Ok(value);
+        }
         let mark = number::make_plain(cell, &mut self.plain);
         let value = fast_float2::parse(&self.plain).unwrap_or(f64::NAN);
         if !is_within_limits(value, &self.plain) {
@@ -119,8 +124,8 @@ impl NumberColumn {
     #[cold]
     fn bad_number(&self, value: f64, cell: &[u8], row: RowNumber) -> LogError {
         let column = &self.column;
-        if cell.is_empty() {
-            column.empty_cell(row)
+        if number::is_blank(cell) {
+            column.blank_cell(row, cell)
         } else if value.is_nan() {
             let help = "write a plain number such as 0.25, with no unit, or delete the row";
             column.bad_cell(row, cell, "which is not a number", help)

@@ -3,32 +3,52 @@
 use std::fmt;
 use std::ops::Range;
 
+pub const MAX_ROW_MEBIBYTES: usize = 16;
+pub const MAX_ROW_BYTES: usize = MAX_ROW_MEBIBYTES << 20;
+
 /// Where a row starts, counted from 1. A spreadsheet shows rows and an editor shows lines, and the
 /// two differ after a cell of several lines.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RowNumber {
-    row: u64,
+    /// JSON Lines has only lines.
+    row: Option<u64>,
     line: u64,
 }
 
 impl RowNumber {
-    pub const FIRST: Self = Self { row: 1, line: 1 };
+    pub const FIRST: Self = Self {
+        row: Some(1),
+        line: 1,
+    };
+
+    pub fn of_line(line: u64) -> Self {
+        Self { row: None, line }
+    }
 
     /// Moves past a row that has this many line breaks inside its cells.
     pub fn advance(&mut self, inner_line_breaks: u64) {
-        self.row += 1;
+        self.row = self.row.map(|row| row + 1);
         self.line += 1 + inner_line_breaks;
     }
 }
 
 impl fmt::Display for RowNumber {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "row {}", self.row)?;
-        if self.line != self.row {
-            write!(out, " (line {})", self.line)?;
+        let line = self.line;
+        match self.row {
+            None => write!(out, "line {line}"),
+            Some(row) if row == line => write!(out, "row {row}"),
+            Some(row) => write!(out, "row {row} (line {line})"),
         }
-        Ok(())
     }
+}
+
+/// A row of one of a log's files.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RowPlace {
+    /// The position of the file among those of the log.
+    pub file: usize,
+    pub row: RowNumber,
 }
 
 pub struct Row<'a> {
@@ -68,8 +88,9 @@ impl<'a> Row<'a> {
         (0..self.width()).map(|index| self.cell(index))
     }
 
+    #[inline(always)]
     pub fn is_blank(&self) -> bool {
-        self.is_blank_from(0)
+        self.cell(0).is_empty() && self.is_blank_from(1)
     }
 
     pub fn is_blank_from(&self, first_cell: usize) -> bool {

@@ -1,5 +1,6 @@
 //! The limit on rows, which keeps the rewards of a scenario's logs within memory.
 
+use super::arm::{LoggedArm, LoggedCost, LoggedRewards};
 use super::error::LogError;
 use crate::diagnostic::Code;
 use crate::model::distribution::MAX_COUNTED_VALUES;
@@ -13,8 +14,25 @@ pub const MAX_ROWS: u64 = 80_000_000;
 /// much memory as this many rows.
 const ROWS_PER_ENTRY: usize = 6;
 
-/// How many rows the rewards of one arm count for.
-pub fn counted_rows(rewards: &[f64]) -> u64 {
+/// A weight, with its part of the table that draws rows by weight, takes as much as this many rows.
+pub const ROWS_PER_WEIGHT: u64 = 3;
+
+/// How many rows one arm counts for. A bill takes as much memory as a reward.
+pub fn counted_rows(arm: &LoggedArm) -> u64 {
+    let LoggedRewards::Rows { rewards, weights } = &arm.rewards else {
+        return 1;
+    };
+    let mut rows = rows_for_rewards(rewards);
+    if let Some(weights) = weights {
+        rows += ROWS_PER_WEIGHT * weights.len() as u64;
+    }
+    if let Some(LoggedCost::Bills(bills)) = &arm.cost {
+        rows += bills.len() as u64;
+    }
+    rows
+}
+
+fn rows_for_rewards(rewards: &[f64]) -> u64 {
     let rows = rewards.len();
     if rows >= ROWS_PER_ENTRY * MAX_COUNTED_VALUES {
         return rows as u64;
@@ -28,6 +46,15 @@ pub fn counted_rows(rewards: &[f64]) -> u64 {
     rows.max(ROWS_PER_ENTRY * different.len()) as u64
 }
 
+/// Left to itself a vector would double, and could take twice the memory that it needs.
+#[inline(always)]
+pub fn push_sparingly(numbers: &mut Vec<f64>, number: f64) {
+    if numbers.len() == numbers.capacity() {
+        numbers.reserve_exact(numbers.len() / 4 + 4);
+    }
+    numbers.push(number);
+}
+
 #[cold]
 pub fn too_many_rows() -> LogError {
     let message = format!(
@@ -35,8 +62,8 @@ pub fn too_many_rows() -> LogError {
         grouped(MAX_ROWS)
     );
     let help = format!(
-        "keep a random sample of the rows; \
-         a short arm counts as at least {ROWS_PER_ENTRY} rows for each different reward"
+        "keep a random sample of the rows; a varying bill counts as one more row, a propensity \
+         as {ROWS_PER_WEIGHT} more, and a short arm as at least {ROWS_PER_ENTRY} rows for each different reward"
     );
     LogError::new(Code::Limit, message, help)
 }
@@ -48,8 +75,8 @@ mod tests {
     #[test]
     fn a_table_of_rewards_counts_for_its_memory() {
         let different = |count: u32| (0..count).map(f64::from).collect::<Vec<_>>();
-        assert_eq!(counted_rows(&[0.5; 100]), 100);
-        assert_eq!(counted_rows(&different(100)), 600);
-        assert_eq!(counted_rows(&different(5_000)), 5_000);
+        assert_eq!(rows_for_rewards(&[0.5; 100]), 100);
+        assert_eq!(rows_for_rewards(&different(100)), 600);
+        assert_eq!(rows_for_rewards(&different(5_000)), 5_000);
     }
 }

@@ -1,16 +1,14 @@
-//! Reads text one numbered row at a time, with only a little of it in memory.
+//! Reads CSV one numbered row at a time, with only a little of it in memory.
 
 use std::io::Read;
 
 use memchr::memchr2_iter;
 
 use super::error::{CLOSE_THE_QUOTE, LogError};
-use super::row::{Row, RowNumber};
+use super::row::{MAX_ROW_BYTES, MAX_ROW_MEBIBYTES, Row, RowNumber};
 use super::splitter::Splitter;
 use crate::diagnostic::Code;
 
-const MAX_ROW_MEBIBYTES: usize = 16;
-const MAX_ROW_BYTES: usize = MAX_ROW_MEBIBYTES << 20;
 /// The reader asks for at least this many bytes at a time.
 const BYTES_PER_READ: usize = 64 << 10;
 

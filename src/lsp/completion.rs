@@ -185,8 +185,7 @@ fn arguments(cursor: &Cursor, kind: ParameterKind) -> Vec<Offer> {
         ParameterKind::Arm => arms(document),
         ParameterKind::Text => Vec::new(),
         ParameterKind::SweptName => names_declared_by(document, &[Keyword::Sweep]),
-        ParameterKind::Column { may_average: true } => words(&["mean"]),
-        ParameterKind::Column { may_average: false } => Vec::new(),
+        ParameterKind::Column { functions, .. } => words(functions),
         ParameterKind::Number(_) | ParameterKind::List(_) | ParameterKind::Formula(_) => {
             values(cursor)
         }

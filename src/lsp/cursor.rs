@@ -6,9 +6,6 @@ use super::token::{Token, TokenKind, tokens};
 use crate::catalogue::{About, Group, LOG_COLUMNS};
 use crate::syntax::{Keyword, Statement};
 
-/// In `arms from "PATH"(`, the bracket is the fourth token.
-const LOG_BRACKET_INDEX: usize = 3;
-
 pub struct Cursor<'a> {
     pub document: &'a OpenDocument,
     pub offset: usize,
@@ -155,7 +152,10 @@ impl<'a> Cursor<'a> {
         if !self.before[opener].is("(") {
             return None;
         }
-        if self.keyword == Some(Keyword::Arms) && opener == LOG_BRACKET_INDEX {
+        if let [.., from, path] = &self.before[..opener]
+            && from.is("from")
+            && path.text.starts_with('"')
+        {
             return Some(&LOG_COLUMNS);
         }
         self.built_in(self.before[..opener].last()?.text)

@@ -8,8 +8,8 @@ use url::Url;
 
 use crate::diagnostic::Code;
 use crate::files::{FileLogs, folder_of};
-use crate::interpret::{Logs, PricedArm};
-use crate::log::{Columns, LogError};
+use crate::interpret::{LoadedLog, Logs};
+use crate::log::{LogError, Request};
 
 /// The logs in the folder of the document at `uri`.
 ///
@@ -33,7 +33,7 @@ struct UnreachableLogs {
 }
 
 impl Logs for UnreachableLogs {
-    fn load(&mut self, _: &str, _: &Columns) -> Result<Arc<[PricedArm]>, LogError> {
+    fn load(&mut self, _: &str, _: Request) -> Result<Arc<LoadedLog>, LogError> {
         let message = format!("the log is on another machine, `{}`", self.host);
         let help = "run the language server there, or open the scenario from a local folder";
         Err(LogError::new(Code::UnreadableLog, message, help))

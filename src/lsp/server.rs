@@ -197,7 +197,9 @@ fn ask_to_watch_logs() -> io::Result<()> {
     let registration = Registration {
         id: "logs".into(),
         method: LspNotificationMethod::WorkspaceDidChangeWatchedFiles.into(),
-        register_options: Some(json!({ "watchers": [{ "globPattern": "**/*.{csv,tsv}" }] })),
+        register_options: Some(
+            json!({ "watchers": [{ "globPattern": "**/*.{csv,tsv,jsonl,ndjson,gz}" }] }),
+        ),
     };
     let registrations = vec![registration];
     send_request::<RegistrationRequest>(0, RegistrationParams { registrations })

@@ -58,7 +58,7 @@ impl SyntaxSlot {
                 "cost" if clause.is_empty => Self::Cost,
                 "in" if keyword == Keyword::Budget => Self::Words(vec!["total"]),
                 "for" => Self::NewName,
-                "to" => NOTHING,
+                "to" | "from" => NOTHING,
                 _ => Self::Value,
             },
         }
@@ -123,9 +123,9 @@ impl CurrentClause {
     /// The words that may begin the next clause of a statement with this `keyword`.
     fn next_words(&self, keyword: Keyword) -> Vec<&'static str> {
         let mut words = match (keyword, self.word.as_str()) {
-            (Keyword::Arm, "") => vec!["cost", "reward"],
-            (Keyword::Arm, "cost") => vec!["cap", "reward"],
-            (Keyword::Arm, "cap") => vec!["reward"],
+            (Keyword::Arm, "") => vec!["cost", "reward", "from"],
+            (Keyword::Arm, "cost") => vec!["cap", "reward", "from"],
+            (Keyword::Arm, "cap") => vec!["reward", "from"],
             (Keyword::Budget, "") => vec!["opening", "in total"],
             (Keyword::Feedback, "after") => vec!["every"],
             (Keyword::Arm, "reward") | (Keyword::Policy, "") => vec!["for"],

@@ -127,11 +127,11 @@ fn site_of_only_log(document: &OpenDocument) -> Option<DeclarationSite> {
     let [statement] = logs[..] else {
         return None;
     };
-    let StatementKind::Arms { path, .. } = &statement.kind else {
+    let StatementKind::Arms(log) = &statement.kind else {
         return None;
     };
     Some(DeclarationSite {
-        name: path.span,
+        name: log.path.span,
         whole: statement.span,
     })
 }

@@ -16,16 +16,21 @@ const LONGEST_SHARE: usize = 9;
 pub fn figure(results: &Results) -> Figure<'_> {
     let has_spreads = all_arms(results).any(|arm| arm.cost_spread.is_some());
     let has_bills = results.has_bills();
-    let table = table_of_cases(
-        results,
-        columns(results, has_bills, has_spreads),
-        move || {
-            results.cases.iter().flat_map(move |case| {
-                let arms = case.arms.iter();
-                arms.map(move |arm| (case, cells(case, arm, has_bills, has_spreads)))
+    let counts_skipped = all_arms(results).any(|arm| arm.skipped_rows.is_some());
+    let mut columns = columns(results, has_bills, has_spreads);
+    columns.extend(counts_skipped.then(|| column("skipped_rows")));
+    let table = table_of_cases(results, columns, move || {
+        results.cases.iter().flat_map(move |case| {
+            let arms = case.arms.iter();
+            arms.map(move |arm| {
+                let mut cells = cells(case, arm, has_bills, has_spreads);
+                cells.extend(
+                    counts_skipped.then(|| arm.skipped_rows.map_or(Cell::Missing, Cell::Count)),
+                );
+                (case, cells)
             })
-        },
-    );
+        })
+    });
 
     let mut figure = Figure::new("solution", "Solution", table);
     // With several cases, the table has columns for these numbers instead.

@@ -11,9 +11,9 @@ use super::keyword::Keyword;
 use super::limits::{MAX_ARGUMENTS, MAX_DEPTH, too_deep, too_large_number, too_many_arguments};
 use super::mistake;
 use super::tree::{
-    Argument, ArmStatement, BudgetStatement, Call, Comparison, Condition, CostClause, Expression,
-    ExpressionKind, FeedbackStatement, ForClause, Name, Parsed, PolicyStatement, Relation,
-    StatementKind,
+    Argument, ArmReward, ArmStatement, BudgetStatement, Call, Comparison, Condition, CostClause,
+    Expression, ExpressionKind, FeedbackStatement, ForClause, LogClause, Name, Parsed,
+    PolicyStatement, Relation, StatementKind,
 };
 use super::words::{name_text, path_text};
 use crate::diagnostic::Span;
@@ -104,7 +104,7 @@ impl<'a> Children<'a> {
                 every: self.clause(Rule::EVERY)?,
             }))),
             Rule::arm => self.arm(),
-            Rule::arms => self.arms_from_log(),
+            Rule::arms => Ok(StatementKind::Arms(self.log_clause()?)),
             Rule::policy => self.policy(),
             Rule::let_ => {
                 let name = self.name_before(Rule::equals);
@@ -162,16 +162,19 @@ impl<'a> Children<'a> {
     fn arm(&mut self) -> Parsed<StatementKind> {
         let name = self.name();
         let cost = self.cost_clause()?;
-        self.skip(Rule::REWARD);
+        let reward = match self.clause(Rule::REWARD)? {
+            Some(distribution) => ArmReward::Drawn(distribution),
+            None => ArmReward::Logged(self.log_clause()?),
+        };
         Ok(StatementKind::Arm(Box::new(ArmStatement {
             name,
             cost,
-            reward: self.expression()?,
+            reward,
             for_clause: self.for_clause()?,
         })))
     }
 
-    fn arms_from_log(&mut self) -> Parsed<StatementKind> {
+    fn log_clause(&mut self) -> Parsed<Box<LogClause>> {
         self.skip(Rule::FROM);
         let string = self.next();
         let path = Name {
@@ -181,10 +184,10 @@ impl<'a> Children<'a> {
         // The columns are checked like the arguments of any call, and errors use this name for it.
         let callee = Name {
             span: path.span,
-            text: "arms from".into(),
+            text: "from".into(),
         };
         let columns = self.call_of(callee)?;
-        Ok(StatementKind::Arms { path, columns })
+        Ok(Box::new(LogClause { path, columns }))
     }
 
     fn policy(&mut self) -> Parsed<StatementKind> {

@@ -86,7 +86,7 @@ impl Keyword {
             }
             Self::Feedback => "Makes rewards known late, or in batches. Bills are known at once.",
             Self::Arm => "An option with a random reward, and a cost that is fixed or drawn.",
-            Self::Arms => "One arm for each name in a CSV log.",
+            Self::Arms => "One arm for each name in a log of CSV or JSON Lines.",
             Self::Policy => "A rule to simulate.",
             Self::Horizon => "The periods in a run.",
             Self::Runs => "How often each policy is simulated.",

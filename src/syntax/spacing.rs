@@ -90,6 +90,7 @@ impl TokenWriter<'_> {
         match rule {
             Rule::COST => self.cells.resize(COST_CELL + 1, String::new()),
             Rule::REWARD => self.cells.resize(REWARD_CELL + 1, String::new()),
+            Rule::FROM if parent == Rule::arm => self.cells.resize(REWARD_CELL + 1, String::new()),
             _ => {}
         }
 

@@ -23,11 +23,7 @@ pub enum StatementKind {
     Budget(Box<BudgetStatement>),
     Feedback(Box<FeedbackStatement>),
     Arm(Box<ArmStatement>),
-    /// `arms from "PATH"(COLUMNS)`.
-    Arms {
-        path: Name,
-        columns: Call,
-    },
+    Arms(Box<LogClause>),
     Policy(Box<PolicyStatement>),
     /// `horizon`, `runs`, `seed` or `checkpoints`, and its value.
     Setting(Keyword, Expression),
@@ -52,7 +48,7 @@ impl StatementKind {
             Self::Budget(_) => Some(Keyword::Budget),
             Self::Feedback(_) => Some(Keyword::Feedback),
             Self::Arm(_) => Some(Keyword::Arm),
-            Self::Arms { .. } => Some(Keyword::Arms),
+            Self::Arms(_) => Some(Keyword::Arms),
             Self::Policy(_) => Some(Keyword::Policy),
             Self::Setting(keyword, _) => Some(*keyword),
             Self::Let(..) => Some(Keyword::Let),
@@ -118,8 +114,22 @@ pub struct CostClause {
 pub struct ArmStatement {
     pub name: Name,
     pub cost: Option<CostClause>,
-    pub reward: Expression,
+    pub reward: ArmReward,
     pub for_clause: Option<ForClause>,
+}
+
+#[derive(Debug)]
+pub enum ArmReward {
+    /// `reward DISTRIBUTION`.
+    Drawn(Expression),
+    Logged(Box<LogClause>),
+}
+
+/// `from "PATH"(COLUMNS)`.
+#[derive(Debug)]
+pub struct LogClause {
+    pub path: Name,
+    pub columns: Call,
 }
 
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::checking::{codes_in, mistakes, places};
-use crate::support::{Folder, THESIS, diagnostics, piped, repository};
+use crate::support::{Folder, THESIS, diagnostics, piped};
 
 /// The byte offset of a line and a column, which are both counted from 1.
 fn offset(text: &str, line: &Value, column: &Value) -> usize {
@@ -28,8 +28,11 @@ fn with_fix(text: &str, fix: &Value) -> String {
 
 #[test]
 fn each_fix_mends_its_mistake() {
-    let log = fs::read_to_string(repository().join("tests/mistakes/calls.csv")).unwrap();
-    let folder = Folder::with(&[("calls.csv", &log)]);
+    let folder = Folder::with(&[
+        ("calls.csv", include_str!("../mistakes/calls.csv")),
+        ("totals.csv", include_str!("../mistakes/totals.csv")),
+        ("wide.csv", include_str!("../mistakes/wide.csv")),
+    ]);
     let mut fixes = 0;
     for (path, text) in mistakes() {
         let (text, _) = text.rsplit_once("expect error").unwrap();

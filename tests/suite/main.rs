@@ -15,6 +15,7 @@ mod language;
 mod layers;
 mod library;
 mod limits;
+mod logs;
 mod paper;
 mod plain;
 mod policies;

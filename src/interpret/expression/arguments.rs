@@ -1,6 +1,7 @@
 //! Gives each argument of a call the kind of value that its parameter asks for.
 
 use super::binding::bind;
+use super::column::check_column;
 use super::domain::{check_domain, evaluate_in_domain};
 use super::evaluate::{evaluate_list, evaluate_term};
 use super::unknown::takes_a_number;
@@ -11,7 +12,6 @@ use crate::catalogue::{
 use crate::diagnostic::{Code, Diagnostic, Span, choices, quoted};
 use crate::formula::Variable;
 use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Varies, check_all};
-use crate::log::CostColumn;
 use crate::simulation::MAX_RUNS;
 use crate::syntax::{Argument, Callee, Expression, ExpressionKind, Keyword};
 use crate::text::{grouped, shortened};
@@ -174,7 +174,15 @@ fn check_argument(
             ArgumentValue::Position(references.find_policy(checker, expression)?)
         }
         ParameterKind::Arm => ArgumentValue::Position(references.find_arm(checker, expression)?),
-        ParameterKind::Column { may_average } => column(checker, expression, may_average)?,
+        ParameterKind::Column {
+            functions,
+            may_be_negated,
+        } => ArgumentValue::Column(check_column(
+            checker,
+            expression,
+            functions,
+            may_be_negated,
+        )?),
     };
     Ok(Evaluated::constant(value))
 }
@@ -341,29 +349,4 @@ fn unknown_word(word: &str, span: Span, noun: &str, known: &[&str]) -> Diagnosti
         return unknown;
     }
     unknown.with_help(format!("did you mean {}?", choices(longer_names)))
-}
-
-fn column(
-    checker: &mut Checker,
-    expression: &Expression,
-    may_average: bool,
-) -> Checked<ArgumentValue> {
-    if let ExpressionKind::Name(heading) = &expression.kind {
-        return Ok(ArgumentValue::Column(CostColumn::Fixed(heading.clone())));
-    }
-    if may_average
-        && let ExpressionKind::Call(call) = &expression.kind
-        && call.name.text.eq_ignore_ascii_case("mean")
-        && let [only] = &call.arguments[..]
-        && let ExpressionKind::Name(heading) = &only.value.kind
-    {
-        return Ok(ArgumentValue::Column(CostColumn::Mean(heading.clone())));
-    }
-    let mut help = "write a heading in quotes, such as `\"price\"`".to_string();
-    if may_average {
-        help += " or `mean(\"price\")`";
-    }
-    let message = "this does not name a column of the log";
-    let error = Diagnostic::new(Code::WrongKind, expression.span, message, help);
-    Err(checker.report(error.labelled("not a heading")))
 }

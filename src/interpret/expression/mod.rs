@@ -3,6 +3,7 @@
 mod arguments;
 mod arithmetic;
 mod binding;
+mod column;
 mod domain;
 mod evaluate;
 mod lists;

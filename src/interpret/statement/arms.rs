@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::arm_list::{CheckedArm, CheckedArms};
 use super::cost::check_cost;
-use super::logged_arms::add_logged_arms;
+use super::logged_arms::CaseLogs;
 use super::loops::{for_each_turn, spend_on_declaration};
 use super::money::missing_cost;
 use super::repeated::repeated;
@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::inputs::{Logs, PricedArm};
 use crate::interpret::state::{Checked, Checker, Reported};
 use crate::model::{Arm, Cost, MAX_ARMS};
-use crate::syntax::{ArmStatement, Statement, StatementKind};
+use crate::syntax::{ArmReward, ArmStatement, Statement, StatementKind};
 
 pub fn check_arms<'a>(
     checker: &mut Checker<'a>,
@@ -25,12 +25,13 @@ pub fn check_arms<'a>(
         list: Vec::new(),
         is_complete: !statements.is_empty(),
     };
+    let mut logs = CaseLogs::new(checker, statements, logs);
     for statement in statements {
         let was_full = arms.list.len() == MAX_ARMS;
         let outcome = match &statement.kind {
-            StatementKind::Arm(arm) => add_arms(checker, arm, needs_costs, &mut arms),
-            StatementKind::Arms { path, columns } => {
-                add_logged_arms(checker, path, columns, needs_costs, logs, &mut arms)
+            StatementKind::Arm(arm) => add_arms(checker, arm, needs_costs, &mut logs, &mut arms),
+            StatementKind::Arms(log) => {
+                logs.add_all_arms(checker, log, statement.span, needs_costs, &mut arms)
             }
             _ => Err(Reported),
         };
@@ -39,6 +40,9 @@ pub fn check_arms<'a>(
         if was_full {
             break;
         }
+    }
+    if needs_costs {
+        logs.warn_of_free_arms(checker, &arms.list);
     }
     arms.is_complete &= check_names_differ(checker, &arms.list).is_ok();
     arms
@@ -49,6 +53,7 @@ fn add_arms<'a>(
     checker: &mut Checker<'a>,
     statement: &'a ArmStatement,
     needs_cost: bool,
+    logs: &mut CaseLogs<'a, '_>,
     arms: &mut CheckedArms,
 ) -> Checked<()> {
     let name = &statement.name;
@@ -69,8 +74,16 @@ fn add_arms<'a>(
         name.span,
         |checker, turn| {
             spend_on_declaration(checker, &name.text, name.span)?;
+            let distribution = match &statement.reward {
+                ArmReward::Drawn(distribution) => distribution,
+                ArmReward::Logged(log) => {
+                    let arm = logs.one_arm(checker, statement, log, needs_cost)?;
+                    arms.list.push(arm);
+                    return Ok(());
+                }
+            };
             let cost = cost_of_arm(checker, statement, needs_cost);
-            let reward = check_reward(checker, &statement.reward);
+            let reward = check_reward(checker, distribution);
             let arm = Arm {
                 name: name.text.clone() + &turn.suffix,
                 cost: cost?,
@@ -79,6 +92,7 @@ fn add_arms<'a>(
             let priced = PricedArm {
                 arm,
                 cost_spread: None,
+                evidence: None,
             };
             arms.list.push(CheckedArm {
                 priced,

@@ -9,6 +9,7 @@ mod definitions;
 mod feedback;
 mod instance;
 mod instance_faults;
+mod log_call;
 mod logged_arms;
 mod loops;
 mod money;

@@ -8,9 +8,16 @@ const CLEAN: &str = "arm,usd,score\nzoë,0.1,-1.5\nb,3,0\nzoë,0.1,2.125\n";
 fn arms_come_in_order_of_first_appearance() {
     let arm = |name: &str, rewards: &[f64], cost: &str| LoggedArm {
         name: name.into(),
-        rewards: rewards.to_vec(),
-        cost: cost.parse().ok(),
-        cost_spread: None,
+        rewards: LoggedRewards::Rows {
+            rewards: rewards.to_vec(),
+            weights: None,
+        },
+        cost: fixed_cost(cost),
+        counts: RowCounts {
+            pulls: rewards.len() as u64,
+            effective_pulls: rewards.len() as f64,
+            skipped_rows: None,
+        },
     };
     assert_eq!(
         arms(CLEAN, &fixed()),
@@ -67,7 +74,7 @@ fn unused_columns_may_hold_anything() {
     let long = "x".repeat(2 << 20);
     let start = format!("arm,score,note\na,1,\"count, \"\"aloud\"\"\n1, 2, 3\"\na,2,{long}\na,3,");
     assert_eq!(
-        *arms([start.as_bytes(), b"\xff\0"].concat(), &columns(None))[0].rewards,
+        rewards(&arms([start.as_bytes(), b"\xff\0"].concat(), &columns(None))[0]),
         [1.0, 2.0, 3.0]
     );
 }
@@ -80,14 +87,14 @@ fn a_doubtful_mark_is_settled_by_any_other_number() {
         ("arm;usd;score\na;1;1,234\na;1;1.000,125", [1.234, 1000.125]),
         ("arm,usd,score\na,1,1.234\na,1,2", [1.234, 2.0]),
     ] {
-        assert_eq!(*arms(log, &fixed())[0].rewards, expected);
+        assert_eq!(rewards(&arms(log, &fixed())[0]), expected);
     }
 }
 
 #[test]
 fn an_exact_heading_wins_over_one_in_another_case() {
     assert_eq!(
-        *arms("arm,Score,score\na,1,2", &columns(None))[0].rewards,
+        rewards(&arms("arm,Score,score\na,1,2", &columns(None))[0]),
         [2.0]
     );
 }
@@ -114,7 +121,7 @@ fn no_change_of_one_byte_causes_a_panic_or_an_arm_without_a_cost() {
             let arms = read(changed.as_slice(), &fixed()).unwrap_or_default();
             assert!(
                 arms.iter()
-                    .all(|arm| arm.cost.is_some() && !arm.rewards.is_empty())
+                    .all(|arm| arm.cost.is_some() && !rewards(arm).is_empty())
             );
         }
     }

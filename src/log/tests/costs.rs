@@ -1,4 +1,4 @@
-//! Fixed and mean costs.
+//! Fixed costs, bills and mean costs.
 
 use super::*;
 
@@ -8,8 +8,15 @@ fn log(costs: &[&str]) -> String {
     })
 }
 
-fn averaged(costs: &[&str]) -> LoggedArm {
-    arms(log(costs), &columns(Some(CostColumn::Mean("usd".into())))).remove(0)
+fn averaged(costs: &[&str]) -> (String, CostSpread) {
+    let mean = Column {
+        reading: Reading::Mean,
+        ..Column::bare("usd")
+    };
+    match arms(log(costs), &columns(Some(mean))).remove(0).cost {
+        Some(LoggedCost::Mean(amount, spread)) => (amount.to_string(), spread),
+        other => panic!("{other:?}"),
+    }
 }
 
 #[test]
@@ -18,30 +25,28 @@ fn a_fixed_cost_may_be_spelt_in_several_ways() {
         log(&["3", "3.0", "30e-1", "+3.00000000000000000000"]),
         &fixed(),
     );
-    assert_eq!(arms[0].cost, "3".parse().ok());
+    assert_eq!(arms[0].cost, fixed_cost("3"));
 }
 
 #[test]
-fn a_fixed_cost_may_not_vary_even_past_a_float() {
-    let message = r#"the cost of "a" varies: column "usd" has "3" in row 2 and "4" in row 4"#;
-    let error = assert_refused(log(&["3", "3", "4"]), Code::VaryingCost, message);
-    assert!(error.help.contains(r#"`cost = mean("usd")`"#));
-    assert_eq!(error.argument, Some(LogArgument::Cost));
-    assert_refused(
-        log(&["3", "3.00000000000000000001"]),
-        Code::VaryingCost,
-        "varies",
+fn costs_that_vary_are_bills_in_the_order_of_the_rewards() {
+    let arms = arms(
+        "arm,usd,score\na,3,1\nb,2,0\na,3,2\na,4,3\nb,2,0\na,3,4",
+        &fixed(),
     );
+    assert_eq!(
+        arms[0].cost,
+        Some(LoggedCost::Bills(vec![3.0, 3.0, 4.0, 3.0]))
+    );
+    assert_eq!(rewards(&arms[0]), [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(arms[1].cost, fixed_cost("2"));
 }
 
 #[test]
 fn a_cost_is_zero_or_sensibly_positive() {
     assert_refused(log(&["-0.5"]), Code::BadCell, "cannot be negative");
     assert_refused(log(&["1e-200"]), Code::BadCell, "below the limit");
-    assert_eq!(
-        arms(log(&["-0", "0.0"]), &fixed())[0].cost,
-        "0".parse().ok()
-    );
+    assert_eq!(arms(log(&["-0", "0.0"]), &fixed())[0].cost, fixed_cost("0"));
 }
 
 #[test]
@@ -56,23 +61,18 @@ fn a_mean_is_rounded_up_to_six_digits_but_not_by_noise() {
         (&["0.30000000000000004"], "3/10"),
     ];
     for (costs, expected) in cases {
-        assert_eq!(averaged(costs).cost.unwrap().to_string(), expected);
+        assert_eq!(averaged(costs).0, expected);
     }
 }
 
 #[test]
 fn a_mean_comes_with_its_spread() {
-    let spread = |lowest, highest, sd| {
-        Some(CostSpread {
-            lowest,
-            highest,
-            sd,
-        })
+    let spread = |lowest, highest, sd| CostSpread {
+        lowest,
+        highest,
+        sd,
     };
-    assert_eq!(
-        averaged(&["3", "1", "5"]).cost_spread,
-        spread(1.0, 5.0, 2.0)
-    );
-    assert_eq!(averaged(&["0.1"; 7]).cost_spread, spread(0.1, 0.1, 0.0));
-    assert_eq!(averaged(&["2"]).cost_spread, spread(2.0, 2.0, 0.0));
+    assert_eq!(averaged(&["3", "1", "5"]).1, spread(1.0, 5.0, 2.0));
+    assert_eq!(averaged(&["0.1"; 7]).1, spread(0.1, 0.1, 0.0));
+    assert_eq!(averaged(&["2"]).1, spread(2.0, 2.0, 0.0));
 }

@@ -7,24 +7,46 @@ mod refused;
 
 use std::io::Read;
 
-use super::read::read_at_most;
+use super::arm::{LoggedArm, LoggedCost, LoggedRewards};
 use super::*;
 use crate::diagnostic::Code;
 
-fn columns(cost: Option<CostColumn>) -> Columns {
+fn columns(cost: Option<Column>) -> Columns {
     Columns {
-        name: "arm".into(),
+        name: Some("arm".into()),
         cost,
-        reward: "score".into(),
+        ..Columns::of_reward(Column::bare("score"))
     }
 }
 
 fn fixed() -> Columns {
-    columns(Some(CostColumn::Fixed("usd".into())))
+    columns(Some(Column::bare("usd")))
+}
+
+fn read_at_most(max_bytes: u64, mut bytes: impl Read, columns: &Columns) -> Result<Log, LogError> {
+    let request = Request {
+        columns: columns.clone(),
+        selection: Selection::All,
+    };
+    let mut reader = LogReader::new(&request, MAX_ROWS);
+    reader.max_bytes = max_bytes;
+    reader.read_file("log", &mut bytes)?;
+    reader.finish()
 }
 
 fn read(bytes: impl Read, columns: &Columns) -> Result<Vec<LoggedArm>, LogError> {
-    super::read(bytes, columns, MAX_ROWS)
+    Ok(read_at_most(MAX_BYTES, bytes, columns)?.arms)
+}
+
+fn rewards(arm: &LoggedArm) -> &[f64] {
+    match &arm.rewards {
+        LoggedRewards::Rows { rewards, .. } => rewards,
+        LoggedRewards::Rate { .. } => &[],
+    }
+}
+
+fn fixed_cost(amount: &str) -> Option<LoggedCost> {
+    amount.parse().ok().map(LoggedCost::Fixed)
 }
 
 fn arms(log: impl AsRef<[u8]>, columns: &Columns) -> Vec<LoggedArm> {

@@ -25,7 +25,7 @@ fn padding_may_stand_outside_the_quotes() {
     for padding in [" ", "   ", "\t", "\u{a0}", "\u{feff}"] {
         let log = "arm,usd,score\na,1,_\"1,5\"_\n_\"b, c\",_\"3\",_\"2,5\"".replace('_', padding);
         let arms = arms(log, &fixed());
-        assert_eq!([arms[0].rewards[0], arms[1].rewards[0]], [1.5, 2.5]);
+        assert_eq!([rewards(&arms[0])[0], rewards(&arms[1])[0]], [1.5, 2.5]);
         assert_eq!(arms[1].name, "b, c");
     }
 }
@@ -63,7 +63,7 @@ fn a_row_may_be_cut_anywhere_by_the_end_of_a_read() {
     assert_eq!(row.len() % 2, 1);
     let log = format!("arm,usd,score\r\n{}", row.repeat(70_000));
     let arms = arms(&log, &fixed());
-    assert_eq!((arms.len(), arms[0].rewards.len()), (1, 70_000));
+    assert_eq!((arms.len(), rewards(&arms[0]).len()), (1, 70_000));
     assert_eq!(arms[0].name, "a\"\r\nb");
     assert_refused(log + "c,1,x", Code::BadCell, "row 70002 (line 140002)");
 }

@@ -219,10 +219,10 @@ fn a_stray_quote_may_not_swallow_rows() {
 fn limits_are_named() {
     let log = ending_in("a,1,0.25");
     let size = log.len() as u64;
-    assert!(read_at_most(size, &mut log.as_bytes(), &fixed(), MAX_ROWS).is_ok());
+    assert!(read_at_most(size, log.as_bytes(), &fixed()).is_ok());
     for limit in [size - 1, size - 7] {
         assert_eq!(
-            read_at_most(limit, &mut log.as_bytes(), &fixed(), MAX_ROWS)
+            read_at_most(limit, log.as_bytes(), &fixed())
                 .unwrap_err()
                 .code,
             Limit
@@ -238,6 +238,17 @@ fn limits_are_named() {
         ending_in(&rows),
         Limit,
         "row 100002 passes the limit of 100,000 arms",
+    );
+}
+
+#[test]
+fn a_compressed_log_is_held_to_the_limit_as_it_unpacks() {
+    // The packed text never ends, so only the limit can stop the reading.
+    let endless = "arm,usd,score\n".as_bytes().chain(io::repeat(b'\n'));
+    let packed = flate2::read::GzEncoder::new(endless, flate2::Compression::fast());
+    assert_eq!(
+        read_at_most(3 << 20, packed, &fixed()).unwrap_err().message,
+        "the log is larger than the limit of 3,145,728 bytes once it is unpacked"
     );
 }
 

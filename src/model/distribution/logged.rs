@@ -1,60 +1,64 @@
 //! Rewards drawn with replacement from a log.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use rand::RngExt;
-
 use super::interface::RARE_SHARE;
-use super::{Discrete, Distribution, Histogram};
-use crate::model::{Family, Interval, Number, Stream, SubGamma};
+use super::{Binomial, Discrete, Distribution, Histogram, LoggedRows};
+use crate::model::{Family, Number, Stream, SubGamma};
 
 /// A log with no more different rewards than this is kept as counts, whose sums are quick to draw.
 pub const MAX_COUNTED_VALUES: usize = 4_096;
 
-/// Takes at least one reward. The order of the rewards changes no result.
-pub fn from_log(mut rewards: Vec<f64>) -> Arc<dyn Distribution> {
-    let rows = rewards.len() as f64;
-    if let Some(counts) = count_values(&rewards) {
-        let sum: f64 = counts.iter().map(|(value, count)| value * count).sum();
-        return Arc::new(Discrete::new(counts, Number::Rounded(sum / rows)));
+/// The distribution of the rows' rewards, whatever their bills.
+pub fn from_rows(rows: &Arc<LoggedRows>) -> Arc<dyn Distribution> {
+    if let Some(weights) = weight_of_each_value(rows) {
+        let sum: f64 = weights.iter().map(|(value, weight)| value * weight).sum();
+        let total_weight: f64 = weights.iter().map(|(_, weight)| weight).sum();
+        let mean = Number::Rounded(sum / total_weight);
+        if weights
+            .iter()
+            .all(|&(value, _)| value == 0.0 || value == 1.0)
+        {
+            return Arc::new(Binomial::new(1, &mean));
+        }
+        return Arc::new(Discrete::new(weights, mean));
     }
-    rewards.sort_unstable_by(f64::total_cmp);
-    let mean = rewards.iter().sum::<f64>() / rows;
-    let squares = rewards
-        .iter()
-        .map(|reward| (reward - mean) * (reward - mean));
-    let variance = squares.sum::<f64>() / rows;
+    let rewards = rows.rewards().iter();
+    let mean = rows.mean_of(rewards.clone().copied());
     Arc::new(Logged {
-        rewards,
+        rows: Arc::clone(rows),
         mean,
-        variance,
+        variance: rows.mean_of(rewards.map(|reward| (reward - mean) * (reward - mean))),
         histogram: OnceLock::new(),
     })
 }
 
-/// Each different reward with its count, from the lowest, unless there are too many.
-fn count_values(rewards: &[f64]) -> Option<Vec<(f64, f64)>> {
-    let mut counts: HashMap<u64, f64> = HashMap::new();
-    for reward in rewards {
-        // Adding zero turns −0 into 0, so that the two count as one value.
-        *counts.entry((reward + 0.0).to_bits()).or_default() += 1.0;
-        if counts.len() > MAX_COUNTED_VALUES {
+#[cfg(test)]
+pub fn from_log(rewards: Vec<f64>) -> Arc<dyn Distribution> {
+    from_rows(&Arc::new(LoggedRows::new(rewards, None, None)))
+}
+
+/// Each different reward with its weight, from the lowest, unless there are too many.
+fn weight_of_each_value(rows: &LoggedRows) -> Option<Vec<(f64, f64)>> {
+    let mut weights = Vec::new();
+    let mut start = 0;
+    for same in rows.rewards().chunk_by(|one, next| one == next) {
+        if weights.len() == MAX_COUNTED_VALUES {
             return None;
         }
+        let weight = (start..start + same.len())
+            .map(|row| rows.weight(row))
+            .sum();
+        // Adding zero turns −0 into 0.
+        weights.push((same[0] + 0.0, weight));
+        start += same.len();
     }
-    let mut counts: Vec<_> = counts
-        .into_iter()
-        .map(|(bits, count)| (f64::from_bits(bits), count))
-        .collect();
-    counts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    Some(counts)
+    Some(weights)
 }
 
 #[derive(Debug)]
 struct Logged {
-    /// They are sorted, from the lowest.
-    rewards: Vec<f64>,
+    rows: Arc<LoggedRows>,
     mean: f64,
     variance: f64,
     /// It is kept, because every case of a sweep wants it.
@@ -67,9 +71,10 @@ impl Distribution for Logged {
     }
 
     fn family(&self) -> Family {
+        let rewards = self.rows.rewards();
         Family::Bounded {
-            low: self.rewards[0],
-            high: self.rewards[self.rewards.len() - 1],
+            low: rewards[0],
+            high: rewards[rewards.len() - 1],
         }
     }
 
@@ -78,62 +83,35 @@ impl Distribution for Logged {
     }
 
     fn usual_top(&self) -> f64 {
-        let rare_rows = (RARE_SHARE * self.rewards.len() as f64) as usize;
-        self.rewards[self.rewards.len() - 1 - rare_rows]
+        let mut weight_from_top = 0.0;
+        for (reward, weight) in self.rows.weighted_rewards().rev() {
+            weight_from_top += weight;
+            if weight_from_top > RARE_SHARE * self.rows.total_weight() {
+                return reward;
+            }
+        }
+        self.support().low
     }
 
     fn mean_excess(&self, level: f64) -> f64 {
-        let first_above = self.rewards.partition_point(|&reward| reward <= level);
-        let above = self.rewards[first_above..].iter();
-        above.map(|reward| reward - level).sum::<f64>() / self.rewards.len() as f64
+        let from_top = self.rows.weighted_rewards().rev();
+        let above = from_top.take_while(|&(reward, _)| reward > level);
+        let excess = above.map(|(reward, weight)| weight * (reward - level));
+        excess.sum::<f64>() / self.rows.total_weight()
     }
 
     fn histogram(&self) -> Option<Histogram> {
-        let rows = self.rewards.iter().map(|&reward| (reward, 1.0));
-        Some(self.histogram.get_or_init(|| Histogram::new(rows)).clone())
+        let new_histogram = || Histogram::new(self.rows.weighted_rewards());
+        Some(self.histogram.get_or_init(new_histogram).clone())
     }
 
     fn mean_up_to(&self, cap: f64) -> f64 {
-        let cut = self.rewards.iter().map(|reward| reward.min(cap));
-        cut.sum::<f64>() / self.rewards.len() as f64
+        let rewards = self.rows.rewards().iter();
+        self.rows.mean_of(rewards.map(|reward| reward.min(cap)))
     }
 
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
-        self.rewards[stream.random_range(0..self.rewards.len())]
-    }
-}
-
-/// What one logged pull cost and paid.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BilledRow {
-    pub bill: f64,
-    pub reward: f64,
-}
-
-/// The rows of an arm whose bills vary. A pull draws one row, so its bill and its reward go
-/// together as they did in the log.
-#[derive(Debug)]
-pub struct BilledRows(Vec<BilledRow>);
-
-impl BilledRows {
-    /// Takes at least one row, and no bill that is negative.
-    pub fn new(rows: Vec<BilledRow>) -> Self {
-        Self(rows)
-    }
-
-    pub fn range_of_bills(&self) -> Interval {
-        let bills = self.0.iter().map(|row| Interval::point(row.bill));
-        bills.reduce(Interval::hull).expect("there is a row")
-    }
-
-    pub fn mean_bill_up_to(&self, cap: f64) -> f64 {
-        let cut = self.0.iter().map(|row| row.bill.min(cap));
-        cut.sum::<f64>() / self.0.len() as f64
-    }
-
-    #[inline]
-    pub fn draw(&self, stream: &mut Stream) -> BilledRow {
-        self.0[stream.random_range(0..self.0.len())]
+        self.rows.rewards()[self.rows.draw_row(stream)]
     }
 }

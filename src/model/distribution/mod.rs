@@ -9,6 +9,7 @@ mod exponential;
 mod histogram;
 mod interface;
 mod logged;
+mod logged_rows;
 mod lognormal;
 mod normal;
 mod poisson;
@@ -22,7 +23,11 @@ pub use discrete::Discrete;
 pub use exponential::Exponential;
 pub use histogram::Histogram;
 pub use interface::{Distribution, Walk};
-pub use logged::{BilledRow, BilledRows, MAX_COUNTED_VALUES, from_log};
+#[cfg(test)]
+pub use logged::from_log;
+pub use logged::{MAX_COUNTED_VALUES, from_rows};
+#[allow(unused_imports)]
+pub use logged_rows::{BilledRow, BilledRows, LoggedRows};
 pub use lognormal::LogNormal;
 pub use normal::Normal;
 pub use poisson::Poisson;

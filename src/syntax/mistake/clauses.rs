@@ -40,6 +40,18 @@ pub const IN_LOG: &[KnownMistake] = &[
         help: SHOW_EXAMPLE,
         fix: None,
     },
+    KnownMistake {
+        clues: &[In(Arm), Expects(Rule::COST), After(&["from"])],
+        message: "`arm` takes one arm from a log, and needs its name",
+        help: "write `arms` to take them all, or put the name before `from`",
+        fix: Some(Edit::ReplaceKeyword("arms")),
+    },
+    KnownMistake {
+        clues: &[In(Arm), Passes(ends_after_path)],
+        message: "the log's columns are not named",
+        help: "write them in brackets after the path, as in `(name = \"model\", reward = \"score\")`",
+        fix: None,
+    },
 ];
 
 /// The parser expects `cost` only straight after the name. The first row is for policies too.
@@ -334,4 +346,8 @@ fn field_as_call(failure: &ParseFailure) -> (Span, String) {
     let field = leading_word(&failure.rest[1..]);
     let span = failure.span_around(owner.len(), 1 + field.len());
     (span, format!("{field}({owner})"))
+}
+
+fn ends_after_path(failure: &ParseFailure) -> bool {
+    failure.rest.is_empty() && failure.expected == [Rule::open_round]
 }

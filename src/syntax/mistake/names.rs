@@ -59,7 +59,7 @@ pub fn unquoted_text(failure: &ParseFailure) -> Option<Diagnostic> {
         return None;
     }
     let mut text = failure.rest.lines().next()?;
-    if failure.is_in(Keyword::Arms) {
+    if failure.is_in(Keyword::Arms) || failure.is_in(Keyword::Arm) {
         text = text.split('(').next()?.trim_end();
     }
     if text.is_empty() {
@@ -92,10 +92,14 @@ pub fn arm_name(failure: &ParseFailure) -> Option<Diagnostic> {
     if !failure.is_in(Keyword::Arm) {
         return None;
     }
-    let end = match find_word(failure.rest, "cost") {
+    // The arguments of a log may have the words `cost` and `reward` too.
+    let from = find_word(failure.rest, "from");
+    let before_log = &failure.rest[..from.unwrap_or(failure.rest.len())];
+    let end = match find_word(before_log, "cost") {
         Some(cost) => cost,
         None => {
-            find_word(failure.rest, "reward").filter(|&reward| !has_cost_before(failure, reward))?
+            let reward = find_word(before_log, "reward").or(from);
+            reward.filter(|&reward| !has_cost_before(failure, reward))?
         }
     };
     Some(IntendedName::up_to(failure, end)?.needs_quotes())

@@ -64,7 +64,7 @@ fn a_log_is_read_again_only_when_it_has_changed() {
         "textDocument/didSave",
         json!({ "textDocument": { "uri": editor.uri } }),
     );
-    assert_eq!(editor.diagnostics(), []);
+    assert_eq!(editor.diagnostics()[0].0, "warning::log_shape");
 }
 
 #[test]
