@@ -83,7 +83,7 @@ impl BasisChooser {
         stream: &mut Stream,
     ) -> LpOptimum {
         let optimum = self.solve(view, scores, stream);
-        self.remember_tie(&optimum, scores, stream);
+        self.remember_tie(view, &optimum, scores, stream);
         optimum
     }
 
@@ -124,7 +124,7 @@ impl BasisChooser {
                 }
             }
             if were_all_exact {
-                self.remember_tie(&optimum, scores, stream);
+                self.remember_tie(view, &optimum, scores, stream);
                 break;
             }
         }
@@ -201,14 +201,28 @@ impl BasisChooser {
     }
 
     #[inline(always)]
-    fn remember_tie(&mut self, optimum: &LpOptimum, scores: &PerArm<f64>, stream: &mut Stream) {
+    fn remember_tie(
+        &mut self,
+        view: &View,
+        optimum: &LpOptimum,
+        scores: &PerArm<f64>,
+        stream: &mut Stream,
+    ) {
         if optimum.is_unique {
             return self.tied_arms.clear();
         }
         let arms = self.ties.arms();
         if let TieBreak::Drawn { tie_length } = &mut self.tie_break {
             let is_the_same = arms.iter().eq(self.tied_arms.iter().map(|(arm, _)| arm));
-            *tie_length = if is_the_same { *tie_length + 1 } else { 1 };
+            // A tie that late rewards may yet break must keep spreading the pulls over its arms.
+            let history = view.history;
+            let is_awaited = |&arm: &ArmId| history.pulls[arm] > history.rewards.seen[arm];
+            let may_leap = view.problem.is_steady() && !arms.iter().any(is_awaited);
+            *tie_length = if is_the_same && may_leap {
+                *tie_length + 1
+            } else {
+                1
+            };
             if *tie_length == LONGEST_DRAWN_TIE {
                 self.tie_break = TieBreak::Fixed {
                     position: stream.random(),
