@@ -133,3 +133,27 @@ fn best_time(trial: &Scenario, pace: Pace) -> Option<f64> {
     }
     Some(best)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::interpret::{NoLogs, Overrides, analyse};
+
+    fn budget_of_trial(budget: &str, periods: u64) -> Budget {
+        let text = format!("budget {budget}\narm a cost uniform(0, 4) reward constant(1)");
+        let analysis = analyse(&text, &Overrides::default(), &mut NoLogs);
+        let instance = trial_instance(&analysis.scenario.unwrap().cases[0], periods);
+        instance.unwrap().prices.budget().clone()
+    }
+
+    #[test]
+    fn a_trial_has_its_share_of_the_money_and_can_pull_every_arm() {
+        let paced = budget_of_trial("1 opening 3e9\nhorizon 1e9", 100);
+        assert_eq!(paced.rate(), Some(4.into()));
+        for (periods, total) in [(100, 200), (1, 4)] {
+            let total = total.into();
+            let until_gone = budget_of_trial("1e9 in total", periods);
+            assert_eq!(until_gone, Budget::UntilGone { total });
+        }
+    }
+}

@@ -161,13 +161,16 @@ impl Experiment<'_> {
             let simulator = CaseSimulator::new(self.scenario, case, self.pace);
             let run = cases[position].policies[policy].chosen_run(run);
             let (rows, ending) = simulator.trace(&case.policies[policy], run, periods)?;
+            let prices = &case.instance.prices;
             Ok(TracedRun {
                 case: position,
                 policy,
                 run,
                 rows,
                 ending,
-                unit: case.instance.prices.unit().clone(),
+                unit: prices.unit().clone(),
+                income: prices.income().into(),
+                opening: prices.opening(),
             })
         })
     }

@@ -17,6 +17,10 @@ pub struct TracedRun {
     pub ending: TraceEnding,
     /// The money that one unit of a row's balance stands for.
     pub unit: Fraction,
+    /// What each period brings, in units.
+    pub income: Units,
+    /// The balance before the first row, in units.
+    pub opening: Units,
 }
 
 /// How the last row stands to the last period that was asked for.
@@ -33,6 +37,17 @@ impl TracedRun {
     /// The money that is left after a row's last period.
     pub fn balance(&self, row: &TraceRow) -> Number {
         Number::Exact(Fraction::from(row.balance) * &self.unit)
+    }
+
+    /// What the pulls of the row at this position really cost. The ledger is exact, so that is the
+    /// money which came in and is no longer there.
+    pub fn bill(&self, position: usize) -> Number {
+        let row = &self.rows[position];
+        let previous = self.rows[..position].last();
+        let before = previous.map_or(self.opening, |previous| previous.balance);
+        let periods = Units::from(row.last_period + 1 - row.first_period());
+        let bill = before + self.income * periods - row.balance;
+        Number::Exact(Fraction::from(bill) * &self.unit)
     }
 }
 

@@ -80,8 +80,16 @@ fn usual_fields(results: &Results) -> Vec<Field> {
         fields.push(Field::Metric(Metric::PricedRegret));
     }
     fields.push(Field::MeanOnly(Metric::AverageReward));
-    if results.has_budget() {
+    if results.is_until_gone() {
+        // The total is the same for all, so the periods say as much as the cost per period.
+        fields.push(Field::MeanOnly(Metric::Periods));
+    } else if results.has_budget() {
         fields.push(Field::MeanOnly(Metric::AverageCost));
+    }
+    if results.policies().any(|(_, policy)| policy.idle > 0.0) {
+        fields.push(Field::Metric(Metric::Idle));
+    }
+    if results.has_budget() {
         fields.push(Field::Metric(Metric::Overspent));
     }
     fields.push(Field::Metric(Metric::FoundOptimum));

@@ -4,9 +4,11 @@ use super::figure::{Cell, Column, Figure, Table};
 use super::labels::policy_columns;
 use super::notes;
 use super::table::{
-    CaseRow, column, for_programs, kept_budget, metric_cell, metric_column, table_of_cases, words,
+    CaseRow, column, for_programs, kept_budget, metric_cell, metric_column, short_amount,
+    table_of_cases, words,
 };
 use crate::experiment::{Curve, PolicyCurve, Results};
+use crate::model::Number;
 use crate::simulation::Metric;
 
 pub fn figure<'a>(results: &'a Results, metric: Metric, curves: &'a [PolicyCurve]) -> Figure<'a> {
@@ -26,9 +28,10 @@ fn checkpoint_column(results: &Results) -> Column {
     })
 }
 
-fn checkpoint_cell(curve: &Curve, checkpoint: u64) -> Cell {
+/// `amount` makes the cell if the checkpoint is money spent.
+fn checkpoint_cell(curve: &Curve, checkpoint: u64, amount: fn(Number) -> Cell) -> Cell {
     let spent = curve.spent_at(checkpoint);
-    spent.map_or(Cell::Count(checkpoint), Cell::Exact)
+    spent.map_or(Cell::Count(checkpoint), amount)
 }
 
 /// A row for each policy and checkpoint. A plot of the same curves has this table too.
@@ -68,7 +71,7 @@ fn tidy_rows<'a>(
         let mut cells = vec![words(&policy.name)];
         cells.extend(curve.run.map(Cell::Count));
         cells.extend([
-            checkpoint_cell(&curve.curve, checkpoint),
+            checkpoint_cell(&curve.curve, checkpoint, Cell::Exact),
             metric_cell(metric, value),
             kept_budget(policy),
             for_horizon.clone(),
@@ -104,7 +107,7 @@ fn wide_rows<'a>(
         .iter()
         .enumerate()
         .map(move |(row, &checkpoint)| {
-            let mut cells = vec![checkpoint_cell(&curves[0].curve, checkpoint)];
+            let mut cells = vec![checkpoint_cell(&curves[0].curve, checkpoint, short_amount)];
             for curve in curves {
                 cells.push(metric_cell(metric, curve.curve.values[row]));
             }

@@ -13,17 +13,38 @@ const LONGEST_FRACTION: usize = 40;
 /// The same for an arm's share of the mix, where the sentence has two of them.
 const LONGEST_SHARE: usize = 9;
 
+/// The columns that only some kinds of budget and cost have, for people and for programs alike.
+#[derive(Clone, Copy)]
+struct MoneyColumns {
+    cap: bool,
+    /// Each arm's ratio of reward to cost, and the reward that the total buys.
+    ratio: bool,
+    rate: bool,
+}
+
+impl MoneyColumns {
+    fn of(results: &Results) -> Self {
+        let mut budgets = results.cases.iter().map(|case| &case.solution.budget);
+        let has_opening = budgets.any(|budget| !budget.opening().is_zero());
+        Self {
+            cap: results.has_bills(),
+            ratio: results.is_until_gone(),
+            rate: has_opening && !results.is_until_gone(),
+        }
+    }
+}
+
 pub fn figure(results: &Results) -> Figure<'_> {
     let has_spreads = all_arms(results).any(|arm| arm.cost_spread.is_some());
-    let has_bills = results.has_bills();
+    let extra = MoneyColumns::of(results);
     let counts_skipped = all_arms(results).any(|arm| arm.skipped_rows.is_some());
-    let mut columns = columns(results, has_bills, has_spreads);
+    let mut columns = columns(results, extra, has_spreads);
     columns.extend(counts_skipped.then(|| column("skipped_rows")));
     let table = table_of_cases(results, columns, move || {
         results.cases.iter().flat_map(move |case| {
             let arms = case.arms.iter();
             arms.map(move |arm| {
-                let mut cells = cells(case, arm, has_bills, has_spreads);
+                let mut cells = cells(case, arm, extra, has_spreads);
                 cells.extend(
                     counts_skipped.then(|| arm.skipped_rows.map_or(Cell::Missing, Cell::Count)),
                 );
@@ -39,7 +60,7 @@ pub fn figure(results: &Results) -> Figure<'_> {
     }
     figure
         .with_notes(notes::tied_optima(results))
-        .with_notes(notes::by_case(results, results.cases.iter().map(idling)))
+        .with_notes(idle_notes(results))
         .with_notes(lower_bound_notes(results))
         .with_notes(notes::varying_costs(results))
 }
@@ -48,14 +69,12 @@ fn all_arms(results: &Results) -> impl Iterator<Item = &ArmSolution> {
     results.cases.iter().flat_map(|case| &case.arms)
 }
 
-/// Caps and ratios have columns only where they apply. Programs get every other column, and people
-/// see those that say something of this scenario.
-fn columns(results: &Results, has_bills: bool, has_spreads: bool) -> Vec<Column> {
+/// Programs get every column. People see only those that say something of this scenario.
+fn columns(results: &Results, extra: MoneyColumns, has_spreads: bool) -> Vec<Column> {
     let has_budget = results.has_budget();
     let has_costs = has_budget || all_arms(results).any(|arm| arm.exact_cost > 0.into());
     let has_several_cases = results.has_several_cases();
-    let is_until_gone = results.is_until_gone();
-    let has_rate = has_budget && !is_until_gone;
+    let has_rate = has_budget && !results.is_until_gone();
     let has_blocks = has_budget
         && results
             .cases
@@ -63,11 +82,11 @@ fn columns(results: &Results, has_bills: bool, has_spreads: bool) -> Vec<Column>
             .any(|case| case.solution.lp_block.is_some());
     let has_bound = has_blocks || !has_budget;
     let shortfall = if has_budget { "reduced cost" } else { "gap" };
-    let cost = if has_bills { "mean bill" } else { "cost" };
+    let cost = if extra.cap { "mean bill" } else { "cost" };
     let mut columns = vec![column("arm"), shown_if(has_costs, headed("cost", cost))];
-    columns.extend(has_bills.then(|| column("cap")));
+    columns.extend(extra.cap.then(|| column("cap")));
     columns.push(column("mean"));
-    columns.extend(is_until_gone.then(|| column("ratio")));
+    columns.extend(extra.ratio.then(|| column("ratio")));
     columns.extend([
         shown_if(has_rate, headed("delta", "δ")),
         headed("share", "x*"),
@@ -78,6 +97,16 @@ fn columns(results: &Results, has_bills: bool, has_spreads: bool) -> Vec<Column>
         shown_if(has_several_cases && has_rate, headed("price", "λ")),
         shown_if(has_several_cases && has_bound, headed("lower_bound", "M")),
     ]);
+    columns.extend(
+        extra
+            .rate
+            .then(|| shown_if(has_several_cases, column("rate"))),
+    );
+    columns.extend(
+        extra
+            .ratio
+            .then(|| shown_if(has_several_cases, column("total_reward"))),
+    );
     if has_spreads {
         columns.extend(["lowest_cost", "highest_cost", "cost_sd"].map(for_programs));
     }
@@ -91,13 +120,20 @@ fn shown_if(is_shown: bool, mut column: Column) -> Column {
     column
 }
 
-fn cells(case: &CaseResults, arm: &ArmSolution, has_bills: bool, has_spreads: bool) -> Vec<Cell> {
+fn cells(
+    case: &CaseResults,
+    arm: &ArmSolution,
+    extra: MoneyColumns,
+    has_spreads: bool,
+) -> Vec<Cell> {
     let mut cells = vec![words(&arm.name), exact(&arm.exact_cost)];
-    cells.extend(has_bills.then(|| exact(&arm.exact_cap)));
+    cells.extend(extra.cap.then(|| exact(&arm.exact_cap)));
     cells.push(exact(&arm.exact_mean));
-    if case.horizon.is_none() {
+    if extra.ratio {
         let ratio = arm.exact_mean.over(&arm.exact_cost);
-        cells.push(ratio.map_or(Cell::Missing, Cell::Exact));
+        cells.push(ratio.map_or(Cell::Missing, |ratio| {
+            Cell::Exact(Number::Rounded(ratio.to_f64()))
+        }));
     }
     cells.extend([
         arm.surplus.as_ref().map_or(Cell::Missing, exact),
@@ -109,6 +145,13 @@ fn cells(case: &CaseResults, arm: &ArmSolution, has_bills: bool, has_spreads: bo
         exact(&case.solution.price),
         case.lower_bound.map_or(Cell::Missing, Cell::Number),
     ]);
+    let exact_or_missing = |number: Option<Number>| number.map_or(Cell::Missing, Cell::Exact);
+    cells.extend(extra.rate.then(|| exact_or_missing(case.solution.rate())));
+    cells.extend(
+        extra
+            .ratio
+            .then(|| exact_or_missing(case.solution.total_reward())),
+    );
     if let Some(spread) = arm.cost_spread {
         cells.extend([spread.lowest, spread.highest, spread.sd].map(Cell::Number));
     } else if has_spreads {
@@ -192,26 +235,39 @@ fn rate_in_words(budget: &Budget, rate: &Number) -> Option<String> {
 }
 
 /// Says why periods can be idle, and how much money at the start would avoid that.
-fn idling(case: &CaseResults) -> Option<String> {
+fn idle_notes(results: &Results) -> Vec<String> {
+    let cases = results.cases.iter();
+    let mut sentences = notes::by_case(results, cases.clone().map(why_idle));
+    sentences.extend(notes::by_case(results, cases.map(how_to_avoid_idling)));
+    sentences
+}
+
+fn why_idle(case: &CaseResults) -> Option<String> {
     let idle = case.arms.iter().find(|arm| arm.is_idle)?;
-    let budget = &case.solution.budget;
     let cause = if idle.share > 0.0 {
         "The optimum leaves some periods idle, as their money buys more in the others."
+    } else if case.solution.budget.income().is_zero() {
+        "There is no income, so a policy that has spent too fast must leave periods idle."
     } else {
-        "A period is idle if the balance covers no arm's cap."
+        "No arm's cap is within the income, so a policy may have to leave periods idle to save."
     };
-    let enough = case.opening_to_avoid_idling;
-    let Some(enough) = enough.filter(|&enough| enough > to_float(budget.opening())) else {
-        return Some(cause.into());
-    };
+    Some(cause.into())
+}
+
+fn how_to_avoid_idling(case: &CaseResults) -> Option<String> {
+    let budget = &case.solution.budget;
+    let enough = case.opening_to_avoid_idling?;
+    if enough <= to_float(budget.opening()) {
+        return None;
+    }
     let money = if budget.income().is_zero() {
         "A total"
     } else {
         "An opening"
     };
+    let enough = amount(&rounded_up(enough, 2));
     Some(format!(
-        "{cause} {money} of about {} would avoid idle periods.",
-        amount(&rounded_up(enough, 2))
+        "{money} of about {enough} would avoid nearly all idle periods."
     ))
 }
 

@@ -2,6 +2,7 @@
 
 use super::figure::{Cell, Column, Table};
 use super::lazy::Lazy;
+use super::render::exact_spelling;
 use crate::experiment::{CaseResults, PolicyResults, Results};
 use crate::model::Number;
 use crate::simulation::{Aggregation, Estimate, Metric};
@@ -80,4 +81,13 @@ pub fn metric_cell(metric: Metric, value: Option<Estimate>) -> Cell {
 
 pub fn exact(number: &Number) -> Cell {
     Cell::Exact(number.clone())
+}
+
+/// An amount as people see it. Drawn bills have ten digits or more, and so have their sums.
+pub fn short_amount(money: Number) -> Cell {
+    const LONGEST: usize = 8;
+    if money.floor() == money || exact_spelling(&money).len() <= LONGEST {
+        return Cell::Exact(money);
+    }
+    Cell::Exact(Number::Rounded(money.to_f64()))
 }

@@ -3,6 +3,7 @@
 // The tests set up and inspect files of their own.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod bills;
 mod budgets;
 mod checking;
 mod commands;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::catalogue::{self, ArgumentValue, Group, POLICIES, Parameter};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::formula::Variable;
 use crate::interpret::expression::{check_call, find_built_in};
 use crate::interpret::state::{Checked, Checker, Varies};
 use crate::simulation::AnyPolicySpec;
@@ -17,6 +18,8 @@ pub struct PolicyCall {
     /// The call with its defaults filled in too. Two calls of one identity are the same policy.
     pub identity: String,
     pub varies: Varies,
+    /// Whether a formula among its arguments uses `horizon`.
+    pub names_horizon: bool,
     /// Where a fault in the middle of a run is reported.
     pub fault_span: Span,
     pub spec: Arc<dyn AnyPolicySpec>,
@@ -58,7 +61,11 @@ pub fn check_policy_call(
         Some(&(_, span)) => span,
         None => callee.span,
     };
+    let names_horizon = call.arguments.iter().any(|(_, value)| {
+        matches!(value, ArgumentValue::Formula { formula, .. } if formula.uses(Variable::Horizon))
+    });
     Ok(PolicyCall {
+        names_horizon,
         kind,
         label: call_text(kind, &arguments[..call.written.len()]),
         identity: call_text(kind, &arguments),

@@ -61,6 +61,21 @@ fn check_report(
         let error = Diagnostic::new(Code::OutOfRange, checked.span_of("run"), message, help);
         return Err(checker.report_varying(error.labelled("too late"), checked.varies));
     }
+    if let Ok(None) = settings.horizon
+        && let Some(metric) = checked
+            .arguments
+            .metrics("metric")
+            .iter()
+            .find(|metric| metric.is_summed())
+    {
+        let message = format!(
+            "`{}` is a sum up to the horizon, and there is none",
+            metric.name()
+        );
+        let help = "use `regret`, or give a `horizon`";
+        let error = Diagnostic::new(Code::NothingToShow, call.span, message, help);
+        return Err(checker.report(error.labelled("would be empty")));
+    }
     if let Some(error) = nothing_to_show(&report, declarations.policies, call.span) {
         return Err(checker.report(error));
     }

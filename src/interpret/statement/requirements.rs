@@ -11,7 +11,7 @@ use super::policy_call::lone_policy;
 use crate::catalogue::{self, POLICIES};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::state::{Checker, Varies};
-use crate::model::Cost;
+use crate::model::{Cost, Regime};
 use crate::policy::{Requirements, Unmet, Usage};
 use crate::text::{grouped, listed};
 
@@ -79,6 +79,9 @@ pub fn check_requirements(
     for policy in policies {
         let requirements = policy.call.spec.requirements();
         let Err(unmet) = requirements.check(prices, &families, Usage::Simulation) else {
+            if policy.call.names_horizon && prices.regime() == Regime::UntilGone {
+                checker.report(needs_horizon(checked, policy));
+            }
             continue;
         };
         let error = match unmet {
@@ -141,6 +144,14 @@ fn needs_fixed_costs(checked: &CheckedInstance, policy: &CheckedPolicy) -> Diagn
     Diagnostic::new(Code::UnsuitedPolicy, policy.label_span, message, help)
         .labelled("plans on what each pull saves")
         .also(cause, label)
+}
+
+fn needs_horizon(checked: &CheckedInstance, policy: &CheckedPolicy) -> Diagnostic {
+    let message = "this formula uses `horizon`, but runs last until the money is gone";
+    let help = "use `t`, or `budget`, which is the total here, or else give a `horizon`";
+    Diagnostic::new(Code::UnsuitedPolicy, policy.call.fault_span, message, help)
+        .labelled("needs a horizon")
+        .also(checked.budget.span, "has none")
 }
 
 fn needs_bounded_rewards(arm: &CheckedArm, policy: &CheckedPolicy) -> Diagnostic {

@@ -43,6 +43,12 @@ fn hover_gives_the_solution() {
         assert_eq!(hover.matches("mean").count(), 1);
         assert_says(&hover, "a3: mean 4.5, δ = -3, share of the optimum 0.25");
     }
+    let billed = "budget 10 in total\narm a cost uniform(0, 4) reward constant(1)";
+    assert_says(
+        &editor.hover(&billed.replace("arm", "a|rm")),
+        "mean bill 2, cap 4",
+    );
+    assert_says(&editor.hover(&format!("|{billed}")), "buys a reward of 5");
     let hover = editor.hover(&format!("|{THESIS}"));
     assert_says(&hover, "z* = 3 ");
     assert_says(&hover, "4 × a1");
