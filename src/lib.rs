@@ -18,6 +18,7 @@ mod api;
 mod catalogue;
 #[cfg(feature = "cli")]
 mod cli;
+mod confidence;
 mod diagnostic;
 mod experiment;
 mod file_name;

@@ -105,6 +105,7 @@ fn trial_scenario(case: &Case, policy: &DeclaredPolicy, workload: Workload) -> O
         hidden_bills: None,
         cost_spreads: case.cost_spreads.clone(),
         evidence: case.evidence.clone(),
+        confidence: None,
         policies: vec![policy.clone()],
         horizon: case.horizon.map(|_| workload.horizon),
         runs: workload.runs,

@@ -55,6 +55,7 @@ codes! {
     UnreadableLog = "log::unreadable",
     MissingColumn = "log::missing_column",
     BadCell = "log::bad_cell",
+    TooShort = "log::too_short",
     UnsuitedPolicy = "policy::unsuited",
     BadSchedule = "policy::bad_schedule",
     BadScore = "policy::bad_score",
@@ -94,7 +95,7 @@ impl Code {
     }
 
     pub fn is_warning(self) -> bool {
-        self.name().starts_with("warning::")
+        self.name().starts_with("warning::") || self == Self::TooShort
     }
 
     /// Whether a simulation can raise it after a clean check.

@@ -5,8 +5,10 @@ use serde::{Serialize, Serializer};
 
 use super::contest::{Contest, Separation};
 use super::json::{self, JsonNumber, JsonObject};
+use super::log_verdict::LogVerdict;
 use super::policy::PolicyResults;
 use super::solution::{ArmSolution, ExactSolution};
+use crate::confidence::Confidence;
 use crate::interpret::{Case, HiddenBills, describe};
 use crate::model::{Budget, Feedback, Fraction, Number, opening_to_avoid_idling};
 use crate::simulation::{Estimate, Metric};
@@ -26,6 +28,11 @@ pub struct CaseResults {
     pub lower_bound: Option<f64>,
     /// About how much opening money would keep the optimum from idling, where periods can be idle.
     pub opening_to_avoid_idling: Option<f64>,
+    /// What acting on x* loses on average, in the units of z*, against the truths that the logs
+    /// allow. There is none if no arm is from a log.
+    pub expected_loss: Option<f64>,
+    /// Whether that is over 1% of z*.
+    pub is_log_too_short: bool,
     /// As declared, and then `idle` if periods can be idle.
     pub arms: Vec<ArmSolution>,
     /// As declared.
@@ -42,6 +49,8 @@ pub struct CaseResults {
     pub(crate) runs: u64,
     pub(crate) seed: u64,
     pub(crate) solution: ExactSolution,
+    /// None if no arm is from a log.
+    pub(crate) verdict: Option<LogVerdict>,
     /// False if the case was only solved, and so has no policies.
     pub(crate) is_simulated: bool,
     /// None if no policy that learns kept the budget.
@@ -53,6 +62,7 @@ impl CaseResults {
     pub(super) fn solved(swept_names: &[String], case: &Case) -> Self {
         let solution = ExactSolution::new(&case.instance);
         let values = case.parameters.iter().map(Number::to_f64);
+        let confidence = case.confidence.as_ref();
         Self {
             parameters: swept_names.iter().cloned().zip(values).collect(),
             optimum: solution.optimum.to_f64(),
@@ -61,6 +71,8 @@ impl CaseResults {
             opening_to_avoid_idling: case
                 .horizon
                 .and_then(|horizon| opening_to_avoid_idling(&case.instance, horizon)),
+            expected_loss: confidence.map(|confidence| confidence.expected_loss),
+            is_log_too_short: confidence.is_some_and(Confidence::is_too_short),
             arms: ArmSolution::all(case),
             policies: Vec::new(),
             best: None,
@@ -71,6 +83,7 @@ impl CaseResults {
             runs: case.runs,
             seed: case.seed,
             solution,
+            verdict: confidence.map(|confidence| LogVerdict::new(confidence, &case.instance)),
             is_simulated: false,
             contest: None,
         }
@@ -153,6 +166,12 @@ impl CaseResults {
             price: self.price,
             lower_bound: self.lower_bound,
             optimal_bases: self.solution.optimal_bases,
+            expected_loss: self.expected_loss,
+            too_short: self.is_log_too_short,
+            how_sure: self
+                .verdict
+                .as_ref()
+                .map(|verdict| verdict.sentence.as_str()),
             arms: &self.arms,
         }
     }
@@ -187,6 +206,9 @@ struct SolutionJson<'a> {
     total_reward: Option<Number>,
     opening_to_avoid_idling: Option<f64>,
     optimal_bases: u64,
+    expected_loss: Option<f64>,
+    too_short: bool,
+    how_sure: Option<&'a str>,
     arms: &'a [ArmSolution],
 }
 

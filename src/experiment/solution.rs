@@ -57,6 +57,16 @@ pub struct ArmSolution {
     /// The rows of its log that `blank = skip` left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) skipped_rows: Option<u64>,
+    /// The rows that its mean rests on, if it is from a log.
+    pub rows: Option<u64>,
+    /// The standard error of that mean. It is above 0 even if a few rows happen to agree.
+    pub mean_se: Option<f64>,
+    /// The lower end of a 95% interval for the true mean.
+    pub mean_low: Option<f64>,
+    /// The upper end of that interval.
+    pub mean_high: Option<f64>,
+    /// The chance that the true optimum pulls it, if any arm is from a log.
+    pub chance_optimal: Option<f64>,
     /// Whether it is a corner of the frontier, the best reward that each budget buys.
     #[serde(skip)]
     pub(crate) is_frontier_corner: bool,
@@ -114,6 +124,8 @@ impl ArmSolution {
         let exact_mean = instance.arms[arm].reward.mean();
         let exact_share = on_bills(instance, &solution.share(arm), solution.basis().arms());
         let exact_reduced_cost = solution.number(&solution.reduced_costs[arm]);
+        let confidence = case.confidence.as_ref().map(|all| all.arms[arm]);
+        let logged = confidence.and_then(|own| own.logged);
         Self {
             name: instance.arms[arm].name.clone(),
             cost: exact_cost.to_f64(),
@@ -135,6 +147,11 @@ impl ArmSolution {
             skipped_rows: case.evidence[arm]
                 .as_ref()
                 .and_then(|log| log.counts.skipped_rows),
+            rows: logged.map(|logged| logged.rows),
+            mean_se: logged.map(|logged| logged.se),
+            mean_low: logged.map(|logged| logged.interval.low),
+            mean_high: logged.map(|logged| logged.interval.high),
+            chance_optimal: confidence.map(|own| own.chance_optimal),
             is_frontier_corner: corners.binary_search(&arm).is_ok(),
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::inputs::{Logs, Overrides, PricedArm};
 use super::memory::too_much_memory;
 use super::scenario::{Case, HiddenBills, Scenario};
+use super::short_logs::LoggedArms;
 use super::state::{Checked, Checker, Reported, check_all};
 use super::statement::{
     CheckedArms, CheckedInstance, Declarations, Settings, SlackBudgets, SortedStatements,
@@ -36,15 +37,21 @@ pub fn expand<'a>(
         logs,
         first_instance: None,
         slack_budgets: SlackBudgets::default(),
+        logged_arms: LoggedArms::default(),
         templates: Templates::default(),
     };
-    let cases = expander.all_cases(checker, &variables);
+    let mut cases = expander.all_cases(checker, &variables);
     if let Ok(cases) = &cases
         && let Some(error) = too_much_memory(cases, statements)
     {
         checker.report(error);
     }
     expander.slack_budgets.report(checker);
+    if let Ok(cases) = &mut cases
+        && !checker.has_errors()
+    {
+        expander.logged_arms.judge(checker, cases);
+    }
     warn_of_unused(checker);
 
     let swept = checker.scope.swept.iter().map(|name| name.to_string());
@@ -67,6 +74,7 @@ struct Expander<'a, 'e> {
     logs: &'e mut dyn Logs,
     first_instance: Option<Arc<Instance>>,
     slack_budgets: SlackBudgets,
+    logged_arms: LoggedArms,
     templates: Templates,
 }
 
@@ -127,6 +135,7 @@ impl<'a> Expander<'a, '_> {
         let expectations = check_conditions(checker, &statements.conditions, &declarations);
 
         let CheckedInstance { instance, .. } = instance?;
+        self.logged_arms.add_case(&arms);
         let parameters = checker.scope.case_values().map(|(_, value)| value.clone());
         Ok(Case {
             parameters: parameters.collect(),
@@ -134,6 +143,7 @@ impl<'a> Expander<'a, '_> {
             evidence: of_logs(&instance, &arms, |priced| priced.evidence.clone()),
             hidden_bills: hidden_bills(checker, &instance, &arms),
             instance,
+            confidence: None,
             policies: policies.finish()?,
             horizon: settings.horizon?,
             runs: settings.runs?,

@@ -16,6 +16,7 @@ mod follow_up;
 mod inputs;
 mod memory;
 mod scenario;
+mod short_logs;
 mod state;
 mod statement;
 mod term;

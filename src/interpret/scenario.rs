@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::case_label::when;
 use super::expectation::Expectation;
 use crate::catalogue::{Report, Subject};
+use crate::confidence::Confidence;
 use crate::diagnostic::Span;
 use crate::log::{CostSpread, Evidence};
 use crate::model::{Fraction, Instance, MAX_HORIZON, Number, PerArm};
@@ -31,6 +32,8 @@ pub struct Case {
     pub hidden_bills: Option<HiddenBills>,
     /// For each arm in cost order, what it rests on, if it is from a log.
     pub evidence: PerArm<Option<Evidence>>,
+    /// How sure the logs are of the optimum, if any arm is from one.
+    pub confidence: Option<Confidence>,
     pub policies: Vec<DeclaredPolicy>,
     /// There is none if runs last until the money is gone.
     pub horizon: Option<u64>,

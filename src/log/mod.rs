@@ -47,7 +47,7 @@ mod wide_shape;
 pub use arm::CostSpread;
 pub use columns::{Column, Columns, Reading, Request, Selection};
 pub use error::{LogArgument, LogError, quoted_path};
-pub use evidence::{Evidence, simulated_arm};
+pub use evidence::{Evidence, simulated_arm, summarise};
 pub use read::{Log, LogReader};
 pub use row_limit::{MAX_ROWS, counted_rows, too_many_rows};
 pub use survey::Survey;

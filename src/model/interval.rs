@@ -12,6 +12,11 @@ impl Interval {
         high: f64::INFINITY,
     };
 
+    pub const UNIT: Self = Self {
+        low: 0.0,
+        high: 1.0,
+    };
+
     pub fn point(value: f64) -> Self {
         Self {
             low: value,

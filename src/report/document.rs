@@ -8,8 +8,8 @@ use super::footnotes::Footnotes;
 use super::lazy::Lazy;
 use super::render::{self, Format};
 use super::{
-    allocation, blocks, budgets, comparison, curve_plot, each_run, frontier, growth, metric_table,
-    solution, sweep_plot, trace,
+    allocation, blocks, budgets, comparison, confidence, curve_plot, each_run, frontier, growth,
+    metric_table, solution, sweep_plot, trace,
 };
 use crate::experiment::{ReportResults, Results};
 
@@ -50,6 +50,14 @@ fn figure_on_page<'a>(results: &'a Results, report: &'a ReportResults) -> Figure
 
 /// One report, with all the cases in it.
 pub fn figure<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a> {
+    let figure = layout(results, report);
+    match report {
+        ReportResults::Solution => confidence::add_to_solution(figure, results),
+        _ => figure.with_notes(confidence::caution(results)),
+    }
+}
+
+fn layout<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a> {
     match *report {
         ReportResults::Solution => solution::figure(results),
         ReportResults::Comparison(ref metrics) => comparison::figure(results, metrics),

@@ -8,6 +8,7 @@ mod blocks;
 mod budgets;
 mod chart;
 mod comparison;
+mod confidence;
 mod curve_plot;
 mod document;
 mod each_run;

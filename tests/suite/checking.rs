@@ -40,6 +40,14 @@ pub fn codes_in(rendered: &str) -> Vec<&str> {
         .collect()
 }
 
+/// The same without `log::too_short`, which any log that fits in an example is likely to get. It
+/// stays if the example is `about` that code.
+pub fn codes_of_example<'a>(rendered: &'a str, about: &str) -> Vec<&'a str> {
+    let mut codes = codes_in(rendered);
+    codes.retain(|&code| code != "log::too_short" || about.contains(code));
+    codes
+}
+
 /// The line, the column and the code of each diagnostic, as in "6:20 report::bad_path".
 pub fn places(scenario: &str) -> Vec<String> {
     let place = |found: &Value| {
@@ -66,9 +74,9 @@ fn every_code_has_a_mistake() {
 
 #[test]
 fn each_mistake_gives_one_diagnostic() {
-    for (path, _) in mistakes() {
+    for (path, text) in mistakes() {
         let golden = fs::read_to_string(path.with_extension("golden")).unwrap();
-        assert_eq!(codes_in(&golden).len(), 1, "{golden}");
+        assert_eq!(codes_of_example(&golden, &text).len(), 1, "{golden}");
     }
 }
 
@@ -99,16 +107,13 @@ fn the_examples_of_each_code_are_wrong_and_right() {
             ("right.bandit", right),
             ("calls.csv", &fenced("csv").concat()),
         ]);
-        assert_eq!(
-            codes_in(&folder.run(&["run", "wrong.bandit", "--runs", "2"]).stderr),
-            [code]
-        );
-        let outcome = folder.run(&["run", "right.bandit", "--runs", "2"]);
-        assert_eq!(
-            (outcome.status, codes_in(&outcome.stderr)),
-            (0, vec![]),
-            "{code}"
-        );
+        let outcome_of = |file| {
+            let outcome = folder.run(&["run", file, "--runs", "2"]);
+            let codes = codes_of_example(&outcome.stderr, code);
+            (outcome.status, codes.join(" "))
+        };
+        assert_eq!(outcome_of("wrong.bandit").1, code);
+        assert_eq!(outcome_of("right.bandit"), (0, String::new()), "{code}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::checking::{codes_in, mistakes, places};
+use crate::checking::{codes_of_example, mistakes, places};
 use crate::support::{Folder, THESIS, diagnostics, piped};
 
 /// The byte offset of a line and a column, which are both counted from 1.
@@ -45,7 +45,7 @@ fn each_fix_mends_its_mistake() {
         }
         folder.write("it.bandit", with_fix(text, fix));
         let outcome = folder.run(&["run", "it.bandit", "--runs", "2"]);
-        let left = codes_in(&outcome.stderr);
+        let left = codes_of_example(&outcome.stderr, text);
         assert_eq!((outcome.status, left), (0, vec![]), "{}", path.display());
         fixes += 1;
     }

@@ -12,6 +12,7 @@ mod editor;
 mod formatting;
 mod golden;
 mod help;
+mod how_sure;
 mod language;
 mod layers;
 mod library;
