@@ -46,8 +46,8 @@ impl<'a> Figure<'a> {
         }
     }
 
-    pub fn with_notes(mut self, sentences: impl IntoIterator<Item = String>) -> Self {
-        self.notes.extend(sentences.into_iter().map(Note::from));
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = impl Into<Note>>) -> Self {
+        self.notes.extend(notes.into_iter().map(Into::into));
         self
     }
 
@@ -64,6 +64,8 @@ pub struct Note(pub Vec<Phrase>);
 #[derive(Clone)]
 pub enum Phrase {
     Words(String),
+    /// Words for whoever wrote the scenario, and not for the readers of their paper.
+    Advice(String),
     /// A mean with its interval.
     Estimate(Estimate),
     /// A number that is worked out from a mean, and so shares its doubt.

@@ -14,17 +14,23 @@ use crate::simulation::Metric;
 
 /// More cases than this do not fit side by side, so they go down the page if the policies are fewer.
 const MOST_CASE_COLUMNS: usize = 12;
+/// Where the cases have so few policies in common that the grid would have more gaps than this,
+/// people get the tidy table.
+const MOST_GAPS: usize = 1_000;
 
 pub fn figure(results: &Results, metric: Metric) -> Figure<'_> {
     let roster = Roster::new(results);
-    let wide = if results.cases.len() > MOST_CASE_COLUMNS.max(roster.len()) {
-        row_for_each_case(results, metric, roster)
+    let cases = results.cases.len();
+    let wide = if cases * roster.len() > results.policies().count() + MOST_GAPS {
+        None
+    } else if cases > MOST_CASE_COLUMNS.max(roster.len()) {
+        Some(row_for_each_case(results, metric, roster))
     } else {
-        row_for_each_policy(results, metric, &roster)
+        Some(row_for_each_policy(results, metric, &roster))
     };
     let heading = format!("Table of {}", metric.heading());
     let figure = Figure {
-        wide: Some(wide),
+        wide,
         is_bare: true,
         ..Figure::new("table", heading, tidy_table(results, metric))
     };

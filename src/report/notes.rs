@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::figure::{Note, Phrase};
 use super::labels::OVERSPENDS;
 use crate::experiment::{ArmSolution, CaseResults, Results};
 use crate::simulation::Metric;
@@ -43,19 +44,17 @@ pub fn overspending(results: &Results) -> Option<String> {
 }
 
 /// What a reader of curves over the periods must know.
-pub fn about_curves(results: &Results, metric: Metric) -> impl Iterator<Item = String> {
-    [
-        overspending(results),
-        known_horizon(results),
-        no_audit(results, &[metric]),
-    ]
-    .into_iter()
-    .flatten()
+pub fn about_curves(results: &Results, metric: Metric) -> Vec<Note> {
+    let mut notes = Vec::new();
+    notes.extend(overspending(results).map(Note::from));
+    notes.extend(known_horizon(results));
+    notes.extend(no_audit(results, &[metric]).map(Note::from));
+    notes
 }
 
 /// A policy that plans for the horizon would have played a shorter run differently, so its curve
 /// does not show how it fares on other horizons.
-fn known_horizon(results: &Results) -> Option<String> {
+fn known_horizon(results: &Results) -> Option<Note> {
     let mut names = BTreeSet::new();
     for (_, policy) in results.policies() {
         if policy.uses_horizon {
@@ -72,11 +71,15 @@ fn known_horizon(results: &Results) -> Option<String> {
         1 => ("knows", "its curve holds"),
         _ => ("know", "their curves hold"),
     };
-    Some(format!(
-        "{} {verb} the {end}, so {curves} for that {end} only. To compare {end}s, sweep the {end} \
-         and plot against it.",
-        listed(names, "and")
-    ))
+    let names = listed(names, "and");
+    Some(Note(vec![
+        Phrase::Words(format!(
+            "{names} {verb} the {end}, so {curves} for that {end} only."
+        )),
+        Phrase::Advice(format!(
+            " To compare {end}s, sweep the {end} and plot against it."
+        )),
+    ]))
 }
 
 /// Says why there is no value, if one of `metrics` audits bills that their mean hides.

@@ -213,3 +213,23 @@ report comparison";
         assert!(text.contains(sentence), "{text}");
     }
 }
+
+#[test]
+fn cases_that_share_no_policy_get_a_list_in_place_of_a_grid() {
+    let scenario = format!(
+        "{THESIS}sweep n in 1..40\npolicy p = ucb1(c = i) for i in [n]\nhorizon 9\nruns 1\n\
+         report table(regret)"
+    );
+    let text = piped(&["run"], scenario).success();
+    assert_eq!(text.matches(" p[").count(), 40);
+    assert!(text.contains(" best ") && !text.contains('–'), "{text}");
+}
+
+#[test]
+fn an_idle_period_is_no_pull() {
+    let scenario = "budget 0.1\narm a cost bernoulli(0.5) reward constant(1)\npolicy ucb1\n\
+                    horizon 200\nruns 3";
+    let policy = &results(scenario, &[])["cases"][0]["policies"][0];
+    assert!(policy["idle"].as_f64().unwrap() > 0.5);
+    assert_eq!(policy["optimal_pulls"], 1.0);
+}

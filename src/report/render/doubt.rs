@@ -140,7 +140,7 @@ impl Legend {
 
     fn spell(&mut self, phrase: &Phrase) -> String {
         let marked = match phrase {
-            Phrase::Words(words) => return words.clone(),
+            Phrase::Words(words) | Phrase::Advice(words) => return words.clone(),
             Phrase::Derived { spelling, shaky } => self.mark.alone(spelling.clone(), *shaky),
             Phrase::Estimate(estimate) => match self.mark.with_interval(*estimate) {
                 Some(marked) => marked,

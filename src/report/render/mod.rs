@@ -48,6 +48,8 @@ mod text_plot;
 mod tikz;
 #[cfg(feature = "cli")]
 mod tikz_axis;
+#[cfg(feature = "cli")]
+mod tikz_curves;
 mod unique_keys;
 
 use std::io::{self, Write};

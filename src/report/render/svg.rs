@@ -13,7 +13,7 @@ use super::picture::{CHARACTER_WIDTH, Picture, legend_columns, text_lines};
 use super::prose::wrap;
 use super::svg_panel::{Frame, NUMBER_GAP};
 use super::svg_shapes::{Anchor, FONT_SIZE, LINE_HEIGHT, Pixel, line, mark, rounded, text};
-use crate::report::figure::{Chart, Figure, Style};
+use crate::report::figure::{Chart, Figure, Note, Phrase, Style};
 use crate::text::printable;
 
 const RESOLUTION: Resolution = Resolution {
@@ -32,7 +32,11 @@ const Y_LABEL_CHARACTERS: usize = 34;
 /// Draws a plot as a file of its own, which must carry the figure's notes too.
 pub fn svg_file(figure: &Figure) -> String {
     let chart = figure.chart.as_ref().expect("only plots are saved as SVG");
-    let notes = Legend::new(DoubtMark::Tilde).after(&figure.notes);
+    let mut notes = figure.notes.clone();
+    for Note(phrases) in &mut notes {
+        phrases.retain(|phrase| !matches!(phrase, Phrase::Advice(_)));
+    }
+    let notes = Legend::new(DoubtMark::Tilde).after(&notes);
     draw(&figure.heading, chart, notes)
 }
 

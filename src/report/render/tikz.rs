@@ -3,23 +3,20 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::appearance::{Appearance, Marker};
+use super::appearance::Appearance;
 use super::doubt::{DoubtMark, Legend};
-use super::drawn_curve::{DrawnCurve, DrawnPoint, Resolution};
+use super::drawn_curve::Resolution;
 use super::latex_escape::{Definitions, escape};
-use super::picture::{
-    BAND_OPACITY, CHARACTER_WIDTH, Picture, band, bars, legend_columns, text_lines, ticks_with_room,
-};
+use super::picture::{CHARACTER_WIDTH, Picture, legend_columns, text_lines, ticks_with_room};
 use super::plot::DrawnPanel;
 use super::point_names::{NAME_OFFSET, point_names};
 use super::tikz_axis::TikzAxis;
+use super::tikz_curves::{Axes, in_points, style, style_name};
 use crate::report::figure::{Chart, Figure, Style};
-use crate::text::{printable, significant};
+use crate::text::printable;
 
 /// TeX's memory holds only so many points, so all the curves together get this many strips.
 const STRIPS_IN_ALL: usize = 2_000;
-/// The points of TeX that a pixel of [`Appearance`] comes to.
-const POINTS_PER_PIXEL: f64 = 0.55;
 /// The width of a digit, in ems.
 const DIGIT_WIDTH: f64 = 0.52;
 /// The characters that fit across one column of a paper that has two, and across a narrow page.
@@ -189,9 +186,7 @@ impl<'a> Source<'a> {
             source += &axes.intervals(curve);
         }
         for curve in &panel.curves {
-            for line in curve.lines() {
-                source += &axes.add_plot(curve, "no marks", places(line));
-            }
+            source += &axes.lines(curve);
         }
         for curve in &panel.curves {
             source += &axes.marks(curve, &picture.marks(panel, curve));
@@ -266,98 +261,6 @@ impl<'a> Source<'a> {
 "
         )
     }
-}
-
-/// Writes what is drawn within the two axes of a panel.
-struct Axes {
-    x: TikzAxis,
-    y: TikzAxis,
-}
-
-impl Axes {
-    fn place(&self, (x, y): (f64, f64)) -> String {
-        format!("({},{})", self.x.coordinate(x), self.y.coordinate(y))
-    }
-
-    fn add_plot(
-        &self,
-        curve: &DrawnCurve,
-        options: &str,
-        places: impl IntoIterator<Item = (f64, f64)>,
-    ) -> String {
-        let mut source = format!("\\addplot[{}, {options}] coordinates {{", style_name(curve));
-        for (index, place) in places.into_iter().enumerate() {
-            source += if index % 5 == 0 { "\n  " } else { " " };
-            source += &self.place(place);
-        }
-        source + "};\n"
-    }
-
-    fn intervals(&self, curve: &DrawnCurve) -> String {
-        let shaded = format!("no marks, draw=none, fill, fill opacity={BAND_OPACITY}");
-        let mut source = String::new();
-        for outline in curve.lines().filter_map(band) {
-            source += &self.add_plot(curve, &shaded, outline);
-        }
-        for ends in bars(curve) {
-            source += &self.add_plot(curve, "no marks, solid, thin", ends);
-        }
-        source
-    }
-
-    fn marks(&self, curve: &DrawnCurve, marks: &[&DrawnPoint]) -> String {
-        let mut source = String::new();
-        for (shaky, options) in [
-            (false, "only marks"),
-            (true, "only marks, every mark/.append style={fill=white}"),
-        ] {
-            let alike = marks.iter().copied().filter(|point| point.shaky == shaky);
-            if alike.clone().next().is_some() {
-                source += &self.add_plot(curve, options, places(alike));
-            }
-        }
-        source
-    }
-}
-
-fn places<'a>(
-    points: impl IntoIterator<Item = &'a DrawnPoint>,
-) -> impl Iterator<Item = (f64, f64)> {
-    points.into_iter().map(|point| (point.x, point.y))
-}
-
-/// The name of a curve's style and of its colour.
-fn style_name(curve: &DrawnCurve) -> String {
-    match curve.style {
-        Style::Guide => format!("guide{}", curve.rank + 1),
-        _ => format!("curve{}", curve.rank + 1),
-    }
-}
-
-fn style(look: &Appearance) -> String {
-    let mut style = format!("line width={}", in_points(look.thickness));
-    if !look.dashes.is_empty() {
-        style += ", dash pattern=";
-        for dash_and_gap in look.dashes.chunks(2) {
-            let [dash, gap] = [0, 1].map(|index| in_points(dash_and_gap[index]));
-            style += &format!("on {dash} off {gap} ");
-        }
-        style.pop();
-    }
-    let (mark, radius, turn) = match look.marker {
-        Marker::Circle => ("*", 2.8, 0),
-        Marker::Square => ("square*", 2.5, 0),
-        Marker::Diamond => ("diamond*", 3.8, 0),
-        Marker::Triangle { turn } => ("triangle*", 3.8, turn),
-    };
-    let size = in_points(radius);
-    format!(
-        "{style},\n    mark={mark}, mark size={size}, mark options={{solid, thin, rotate={turn}}}"
-    )
-}
-
-fn in_points(pixels: f64) -> String {
-    format!("{}pt", significant(pixels * POINTS_PER_PIXEL, 2))
 }
 
 /// Escapes a label, and breaks it into lines for a node that aligns them.
