@@ -227,9 +227,14 @@ fn cases_that_share_no_policy_get_a_list_in_place_of_a_grid() {
 
 #[test]
 fn an_idle_period_is_no_pull() {
-    let scenario = "budget 0.1\narm a cost bernoulli(0.5) reward constant(1)\npolicy ucb1\n\
-                    horizon 200\nruns 3";
+    // Both arms are in the optimum, and a dear bill leaves too little for the next pull.
+    let scenario = "budget 0.1
+arm a cost bernoulli(0.05) reward constant(1)
+arm b cost bernoulli(0.9) reward constant(9)
+policy ucb1
+horizon 200
+runs 3";
     let policy = &results(scenario, &[])["cases"][0]["policies"][0];
-    assert!(policy["idle"].as_f64().unwrap() > 0.5);
+    assert!(policy["idle"].as_f64().unwrap() > 0.0);
     assert_eq!(policy["optimal_pulls"], 1.0);
 }

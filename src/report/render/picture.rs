@@ -79,6 +79,17 @@ impl Picture {
         widths.max().unwrap_or(0)
     }
 
+    /// The characters that must lie between two panels, if the last number below the one is not to
+    /// touch the first below the other.
+    pub fn between_x_labels(&self) -> f64 {
+        let width_of_first = |panel: &DrawnPanel| {
+            let first = panel.x.ticks().into_iter().find_map(|tick| tick.label);
+            first.map_or(0, |label| typeset_width(&label))
+        };
+        let widest_first = self.plot.panels.iter().map(width_of_first).max();
+        (self.widest_x_label() + widest_first.unwrap_or(0)) as f64 / 2.0
+    }
+
     /// The most lines that any panel's title takes, with room for so many `characters`.
     pub fn title_lines(&self, characters: usize) -> usize {
         let titles = self.plot.panels.iter().map(|panel| &panel.title);

@@ -86,11 +86,8 @@ impl Page {
         let overhang = picture.widest_x_label() as f64 * CHARACTER_WIDTH / 2.0;
         let left = GAP + y_label.len() as f64 * LINE_HEIGHT + y_numbers.max(overhang);
         let right = self.width - overhang.max(GAP);
-        let between = if picture.shares_y {
-            overhang.max(GAP) + GAP / 2.0
-        } else {
-            y_numbers + GAP
-        };
+        let beside_panel = if picture.shares_y { GAP } else { y_numbers };
+        let between = (beside_panel + GAP).max(picture.between_x_labels() * CHARACTER_WIDTH);
         let columns = picture.columns as f64;
         let width = (right - left - between * (columns - 1.0)) / columns;
         let height = width * picture.aspect();

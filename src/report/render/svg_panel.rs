@@ -29,7 +29,8 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// All the bands lie below all the lines, and those below all the marks.
+    /// All the bands lie below all the lines, and those below all the marks. The first curve
+    /// matters most, so its marks are on top.
     pub fn draw(&self) -> Markup {
         let curves = &self.panel.curves;
         html! {
@@ -40,7 +41,7 @@ impl Frame<'_> {
                 (self.border())
                 @for curve in curves { (self.intervals(curve)) }
                 @for curve in curves { (self.lines(curve)) }
-                @for curve in curves { (self.marks(curve)) }
+                @for curve in curves.iter().rev() { (self.marks(curve)) }
                 (self.names())
             }
         }

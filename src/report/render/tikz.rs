@@ -76,6 +76,7 @@ impl<'a> Source<'a> {
         let y_numbers = picture.widest_y_label() as f64 * DIGIT_WIDTH + 0.9;
         // The last number of a horizontal axis sticks out by up to half its width.
         let overhang = picture.widest_x_label() as f64 * DIGIT_WIDTH / 2.0 + 0.4;
+        let beside_panel = if picture.shares_y { 0.6 } else { y_numbers };
         Self {
             picture,
             x_label: &chart.x_label,
@@ -85,11 +86,7 @@ impl<'a> Source<'a> {
                 _ => PAGE_CHARACTERS,
             },
             left: 1.3 * y_label_lines + 0.2 + y_numbers.max(overhang),
-            between: if picture.shares_y {
-                overhang
-            } else {
-                y_numbers + 0.4
-            },
+            between: (beside_panel + 0.4).max(picture.between_x_labels() * DIGIT_WIDTH + 0.2),
             right: overhang,
         }
     }
@@ -181,14 +178,14 @@ impl<'a> Source<'a> {
         source += &axes.y.options(&panel.y.ticks(), picture.labels_y(index));
         source += "]\n";
 
-        // All the bands lie below all the lines, and those below all the marks.
+        // The layers are those of the SVG: the bands, the lines, and the first curve's marks on top.
         for curve in &panel.curves {
             source += &axes.intervals(curve);
         }
         for curve in &panel.curves {
             source += &axes.lines(curve);
         }
-        for curve in &panel.curves {
+        for curve in panel.curves.iter().rev() {
             source += &axes.marks(curve, &picture.marks(panel, curve));
         }
         let width = characters * CHARACTER_WIDTH * 1.1;
