@@ -1,7 +1,5 @@
 //! The mathematics of an instance. It knows nothing of text or of policies.
 
-#![allow(dead_code, unused_imports)]
-
 mod arm;
 mod basis;
 mod budget;
