@@ -19,7 +19,7 @@ pub const MEASURES: &[Entry<MeasureKind>] = &[
     entry(
         "optimum",
         &[],
-        "z*, the best mean reward per period within the budget.",
+        "z*, the best mean reward per period within the budget. Until the money is gone, it is per unit of money.",
         MeasureKind::Optimum,
     ),
     entry(

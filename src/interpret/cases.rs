@@ -128,7 +128,17 @@ impl<'a> Expander<'a, '_> {
         }
 
         let declarations = Declarations::new(&arms, &policies);
-        let reports = check_reports(checker, &statements.reports, &declarations, &settings);
+        let regime = instance
+            .as_ref()
+            .ok()
+            .map(|checked| checked.instance.prices.regime());
+        let reports = check_reports(
+            checker,
+            &statements.reports,
+            &declarations,
+            &settings,
+            regime,
+        );
         if let (Ok(checked), Ok(reports)) = (&instance, &reports) {
             check_budgets_can_vary(checker, &statements.reports, reports, &checked.instance);
         }

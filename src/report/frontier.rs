@@ -37,9 +37,14 @@ pub fn figure(results: &Results, log_scale: bool) -> Figure<'_> {
     let table = table_of_cases(results, columns.into(), || {
         results.cases.iter().flat_map(rows)
     });
+    let heading = if results.is_until_gone() {
+        "Frontier: what a unit of money buys"
+    } else {
+        "Frontier: what each budget buys"
+    };
     Figure {
         chart: Some(chart),
-        ..Figure::new("plot", "Frontier: what each budget buys", table)
+        ..Figure::new("plot", heading, table)
     }
 }
 

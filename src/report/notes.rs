@@ -90,8 +90,8 @@ pub fn no_audit(results: &Results, metrics: &[Metric]) -> Option<String> {
         .find_map(|case| case.hidden_bills.as_ref())?;
     metrics.iter().any(|metric| metric.is_audit()).then(|| {
         format!(
-            "Mean costs do not show whether the real bills would overspend, so that has no value. \
-             To play each row's own bill, write `cost = {}`.",
+            "Mean costs do not show whether the real bills would overspend, so `overspent` and \
+             `lowest_balance` have no value. To play each row's own bill, write `cost = {}`.",
             bills.column
         )
     })

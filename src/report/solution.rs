@@ -131,9 +131,7 @@ fn cells(
     cells.push(exact(&arm.exact_mean));
     if extra.ratio {
         let ratio = arm.exact_mean.over(&arm.exact_cost);
-        cells.push(ratio.map_or(Cell::Missing, |ratio| {
-            Cell::Exact(Number::Rounded(ratio.to_f64()))
-        }));
+        cells.push(ratio.map_or(Cell::Missing, as_decimal));
     }
     cells.extend([
         arm.surplus.as_ref().map_or(Cell::Missing, exact),
@@ -145,19 +143,27 @@ fn cells(
         exact(&case.solution.price),
         case.lower_bound.map_or(Cell::Missing, Cell::Number),
     ]);
-    let exact_or_missing = |number: Option<Number>| number.map_or(Cell::Missing, Cell::Exact);
-    cells.extend(extra.rate.then(|| exact_or_missing(case.solution.rate())));
     cells.extend(
         extra
-            .ratio
-            .then(|| exact_or_missing(case.solution.total_reward())),
+            .rate
+            .then(|| case.solution.rate().map_or(Cell::Missing, Cell::Exact)),
     );
+    cells.extend(extra.ratio.then(|| {
+        case.solution
+            .total_reward()
+            .map_or(Cell::Missing, as_decimal)
+    }));
     if let Some(spread) = arm.cost_spread {
         cells.extend([spread.lowest, spread.highest, spread.sd].map(Cell::Number));
     } else if has_spreads {
         cells.extend([Cell::Missing, Cell::Missing, Cell::Missing]);
     }
     cells
+}
+
+/// A quotient is easier to compare as a decimal than as a fraction.
+fn as_decimal(number: Number) -> Cell {
+    Cell::Exact(Number::Rounded(number.to_f64()))
 }
 
 /// The optimum in a few sentences. The editor shows them too.

@@ -159,7 +159,7 @@ report growth(balance)\nreport allocation"
     assert_eq!(column(&reports[0]["rows"], "spent"), [2.5, 50.0, 100.0]);
     for row in growth {
         // A run is measured at the first pull that takes it to the checkpoint or past it.
-        let past_checkpoint = 100.0 - number(&row["balance"]) - number(&row["spent"]);
+        let past_checkpoint = 100.0 - number(&row["balance"]["mean"]) - number(&row["spent"]);
         assert!((0.0..2.0).contains(&past_checkpoint), "{row}");
     }
     let shares: f64 = column(&reports[1]["rows"], "share")

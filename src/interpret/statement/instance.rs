@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::arm_list::{CheckedArm, CheckedArms};
 use super::budget::CheckedBudget;
 use super::feedback::CheckedFeedback;
-use super::instance_faults::{fault_error, idle_is_taken, never_safe_arm};
+use super::instance_faults::{fault_error, idle_is_taken, never_safe_arm, no_safe_arm};
 use super::settings::Settings;
 use crate::interpret::scenario::most_periods;
 use crate::interpret::state::{Checked, Checker, Reported, Varies};
@@ -44,7 +44,7 @@ pub fn check_instance<'c>(
     };
 
     checked.check_idle_has_its_name(checker)?;
-    checked.warn_if_never_safe(checker, settings);
+    checked.check_caps_can_be_covered(checker, settings)?;
     if let Ok(horizon) = settings.horizon
         && !settings.length_may_change
     {
@@ -81,18 +81,24 @@ impl CheckedInstance<'_> {
         Err(checker.report_varying(error, Varies::WITH_CASE))
     }
 
-    /// The optimum may count on an arm that all the money of a run cannot cover.
-    fn warn_if_never_safe(&self, checker: &mut Checker, settings: &Settings) {
+    /// The optimum rests on mean bills, so it may count on an arm whose cap is above all the money
+    /// of a run. One such arm gets a warning, and it is an error if there is no other.
+    fn check_caps_can_be_covered(&self, checker: &mut Checker, settings: &Settings) -> Checked<()> {
         if self.instance.prices.regime() == Regime::Steady {
-            return;
+            return Ok(());
         }
         let budget = &self.budget.budget;
         let periods = Fraction::from(settings.horizon_or_longest());
         let all_money = budget.opening() + budget.income() * periods;
-        let dearest = self.dearest();
-        if *dearest.cost().price().cap() > all_money {
-            let warning = never_safe_arm(&self.budget, dearest, &all_money);
+        let is_never_safe = |arm: &CheckedArm| *arm.cost().price().cap() > all_money;
+        if is_never_safe(self.cheapest()) {
+            let error = no_safe_arm(&self.budget, self.cheapest(), &all_money);
+            return Err(checker.report_varying(error, Varies::WITH_CASE));
+        }
+        if is_never_safe(self.dearest()) {
+            let warning = never_safe_arm(&self.budget, self.dearest(), &all_money);
             checker.report_varying(warning, Varies::WITH_CASE);
         }
+        Ok(())
     }
 }

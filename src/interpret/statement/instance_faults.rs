@@ -18,7 +18,7 @@ pub fn fault_error(
             nothing_affordable(budget, &arms[cheapest.0], arms)
         }
         InstanceFault::Price(PriceFault::NeverSafe { cheapest }) => {
-            never_safe(budget, &arms[cheapest.0])
+            no_safe_arm(budget, &arms[cheapest.0], budget.budget.opening())
         }
         InstanceFault::Price(PriceFault::TooFine { dearest }) => too_fine(&arms[dearest.0], arms),
         InstanceFault::Price(PriceFault::OpeningTooLarge) => {
@@ -128,25 +128,27 @@ fn help_on_lasting(budget: &Budget, cost: &Fraction) -> String {
     }
 }
 
-fn never_safe(checked: &CheckedBudget, cheapest: &CheckedArm) -> Diagnostic {
+/// The error for caps that are all above `all_money`, which is what a whole run has.
+pub fn no_safe_arm(
+    checked: &CheckedBudget,
+    cheapest: &CheckedArm,
+    all_money: &Fraction,
+) -> Diagnostic {
     let cost = cheapest.cost();
     let cap = shown(cost.price().cap());
     let (message, help) = match cost {
         Cost::Fixed(_) => (
-            "the total pays for no pull",
-            format!("raise it above {cap}, or add a cheaper arm"),
+            "the money of a run pays for no pull",
+            format!("give a run more than {cap} in all, or add a cheaper arm"),
         ),
         Cost::Billed(_) => (
-            "the total covers no arm's cap, so no pull is safe",
-            format!("raise it above {cap}, or lower the cap"),
+            "the money of a run covers no arm's cap, so no pull is ever safe",
+            format!("lower the cap, or give a run more than {cap} in all"),
         ),
     };
     let label = format!("the cheapest arm {}", highest_cost_in_words(cost));
     Diagnostic::new(Code::NothingAffordable, checked.span, message, help)
-        .labelled(format!(
-            "all the money is {}",
-            shown(checked.budget.opening())
-        ))
+        .labelled(format!("all the money of a run is {}", shown(all_money)))
         .also(cheapest.cost_span, label)
 }
 

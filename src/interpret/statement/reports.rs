@@ -7,25 +7,30 @@ use super::settings::Settings;
 use crate::catalogue::{self, Group, METRICS, REPORTS, Report, USUAL_BLOCK_POLICY, USUAL_POLICY};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::expression::{check_call_with_references, find_built_in};
-use crate::interpret::state::{Checked, Checker, Reported, check_all};
+use crate::interpret::state::{Checked, Checker, Reported, Varies, check_all};
 use crate::model::{Instance, Regime};
+use crate::simulation::Metric;
 use crate::syntax::{Call, Statement, StatementKind};
 use crate::text::counted;
 
 /// About as many checkpoints as there are when the scenario chooses none.
 pub const USUAL_CHECKPOINTS: usize = 60;
 
+/// There is no `regime` if the instance has an error.
 pub fn check_reports(
     checker: &mut Checker,
     statements: &[&Statement],
     declarations: &Declarations,
     settings: &Settings,
+    regime: Option<Regime>,
 ) -> Checked<Vec<Report>> {
     if statements.is_empty() {
         return Ok(default_reports(declarations.policies));
     }
     check_all(statements.iter().map(|statement| match &statement.kind {
-        StatementKind::Report { call, .. } => check_report(checker, call, declarations, settings),
+        StatementKind::Report { call, .. } => {
+            check_report(checker, call, declarations, settings, regime)
+        }
         _ => Err(Reported),
     }))
 }
@@ -43,6 +48,7 @@ fn check_report(
     call: &Call,
     declarations: &Declarations,
     settings: &Settings,
+    regime: Option<Regime>,
 ) -> Checked<Report> {
     if let Some(metric) = catalogue::find(METRICS, &call.name.text) {
         return Err(checker.report(metric_as_report(metric.about.name, call.span)));
@@ -61,20 +67,9 @@ fn check_report(
         let error = Diagnostic::new(Code::OutOfRange, checked.span_of("run"), message, help);
         return Err(checker.report_varying(error.labelled("too late"), checked.varies));
     }
-    if let Ok(None) = settings.horizon
-        && let Some(metric) = checked
-            .arguments
-            .metrics("metric")
-            .iter()
-            .find(|metric| metric.is_summed())
-    {
-        let message = format!(
-            "`{}` is a sum up to the horizon, and there is none",
-            metric.name()
-        );
-        let help = "use `regret`, or give a `horizon`";
-        let error = Diagnostic::new(Code::NothingToShow, call.span, message, help);
-        return Err(checker.report(error.labelled("would be empty")));
+    let metrics = checked.arguments.metrics("metric");
+    if let Some(error) = unsuited_to(regime, &report, &metrics, call.span) {
+        return Err(checker.report_varying(error, Varies::WITH_CASE));
     }
     if let Some(error) = nothing_to_show(&report, declarations.policies, call.span) {
         return Err(checker.report(error));
@@ -89,6 +84,31 @@ fn metric_as_report(metric: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::UnknownName, span, message, help)
         .labelled("not a report")
         .replaced_by(format!("plot({metric})"))
+}
+
+/// The error for a report of something that this kind of instance does not have.
+fn unsuited_to(
+    regime: Option<Regime>,
+    report: &Report,
+    metrics: &[Metric],
+    span: Span,
+) -> Option<Diagnostic> {
+    let summed = metrics.iter().find(|metric| metric.is_summed());
+    let (message, help) = match (regime?, report, summed) {
+        (Regime::Paced | Regime::UntilGone, Report::Blocks, _) => (
+            "no policy plays blocks where bills vary or there is money at the start".into(),
+            "write `allocation`, which shows where the pulls went",
+        ),
+        (Regime::UntilGone, _, Some(metric)) => (
+            format!(
+                "`{}` is a sum up to the horizon, and there is none",
+                metric.name()
+            ),
+            "use `regret`, or give a `horizon`",
+        ),
+        _ => return None,
+    };
+    Some(Diagnostic::new(Code::NothingToShow, span, message, help).labelled("would be empty"))
 }
 
 /// The error for a report that has no policy to report on.
