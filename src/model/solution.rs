@@ -127,6 +127,13 @@ impl Solution {
         corners
     }
 
+    /// The arms from the highest ratio of mean reward to mean bill. No arm may be free.
+    pub fn arms_by_ratio(&self) -> Vec<ArmId> {
+        let mut arms: Vec<ArmId> = self.means.arms().collect();
+        arms.sort_by_cached_key(|&arm| -(&self.means[arm] / &self.mean_bills[arm]));
+        arms
+    }
+
     /// One of this solution's fractions, marked as rounded if it rests on a rounded mean.
     pub fn number(&self, value: &Fraction) -> Number {
         if self.is_exact {

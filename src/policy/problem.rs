@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::model::lp::Lp;
 use crate::model::{
-    ArmRange, Basis, Budget, Family, Feedback, MAX_HORIZON, Outliers, PerArm, Prices, Regime,
-    Units, to_float, units_as_float,
+    ArmId, ArmRange, Basis, Budget, Family, Feedback, MAX_HORIZON, Outliers, PerArm, Prices,
+    Regime, Solution, Units, to_float, units_as_float,
 };
 
 /// Whether a run may take shortcuts. None of them changes the distribution of its results.
@@ -43,6 +43,8 @@ pub struct Problem {
     pub pace: Pace,
     /// It is revealed only to a policy whose requirements ask for it.
     pub true_optimum: Option<Basis>,
+    /// Until the money is gone, the arms from the best true ratio are revealed along with it.
+    pub arms_by_true_ratio: Vec<ArmId>,
     /// The unit of money is kept as a fraction of two floats, so that 3 units of 0.1 give 0.3.
     unit_numerator: f64,
     unit_denominator: f64,
@@ -93,8 +95,16 @@ impl Problem {
             pace,
             outliers: None,
             true_optimum: None,
+            arms_by_true_ratio: Vec::new(),
             unit_numerator,
             unit_denominator,
+        }
+    }
+
+    pub fn reveal(&mut self, solution: &Solution) {
+        self.true_optimum = Some(solution.basis());
+        if self.regime == Regime::UntilGone {
+            self.arms_by_true_ratio = solution.arms_by_ratio();
         }
     }
 

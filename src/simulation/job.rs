@@ -80,7 +80,7 @@ impl<'a> PreparedJob<'a> {
         problem.feedback = instance.feedback;
         problem.outliers = instance.outliers();
         if requirements.true_optimum {
-            problem.true_optimum = Some(instance.solution().basis());
+            problem.reveal(instance.solution());
         }
         Self {
             job,

@@ -34,7 +34,11 @@ pub struct OracleState {
 impl PolicyState for OracleState {
     #[inline]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
-        Ok(PlayMode::Spend.play(self.optimum, view, stream))
+        // As a total runs out, the best arm stops being safe, and the next best takes its place.
+        let mut by_ratio = view.problem.arms_by_true_ratio.iter().copied();
+        let best_safe_arm = by_ratio.find(|&arm| view.affords(arm));
+        let basis = best_safe_arm.map_or(self.optimum, Basis::Single);
+        Ok(PlayMode::Spend.play(basis, view, stream))
     }
 
     fn fence(&mut self, _: &View) -> Option<Fence> {

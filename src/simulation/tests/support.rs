@@ -96,7 +96,7 @@ impl Trial<'_> {
         let horizon = has_horizon.then_some(self.horizon);
         let prices = Arc::clone(&self.instance.prices);
         let mut problem = Problem::new(prices, self.instance.families(), horizon, self.pace);
-        problem.true_optimum = Some(self.instance.solution().basis());
+        problem.reveal(self.instance.solution());
         self.policy.agent(problem, Stream::seed_from_u64(1))
     }
 }
