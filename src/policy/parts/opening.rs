@@ -1,6 +1,6 @@
 //! What the baselines do while some arm has given no reward yet.
 
-use crate::model::PerArm;
+use crate::model::{ArmId, PerArm};
 use crate::policy::{Decision, Plan, Reason, View};
 
 /// The opening round, if some usable arm has never been tried. Once it is issued, a policy goes on
@@ -16,6 +16,13 @@ pub fn opening(view: &View) -> Option<Decision> {
 #[inline(never)]
 fn rest_of_opening(view: &View) -> Option<Decision> {
     let history = view.history;
+    // There is nothing to score, and in the first period ln t is not even finite.
+    if view.usable_real_arms().is_empty() {
+        return Some(Decision {
+            plan: Plan::Pull(ArmId::CHEAPEST),
+            reason: Reason::Spend,
+        });
+    }
     let is_untried = |&arm: &_| history.pulls[arm] == 0.0 && history.rewards.seen[arm] == 0.0;
     let first_untried = view.usable_real_arms().find(is_untried)?;
     if view.problem.is_steady() {
