@@ -81,24 +81,37 @@ impl CheckedInstance<'_> {
         Err(checker.report_varying(error, Varies::WITH_CASE))
     }
 
-    /// The optimum rests on mean bills, so it may count on an arm whose cap is above all the money
-    /// of a run. One such arm gets a warning, and it is an error if there is no other.
+    /// The optimum rests on mean bills, so it may count on an arm whose cap no run ever has the
+    /// money to cover. One such arm gets a warning, and it is an error if there is no other.
     fn check_caps_can_be_covered(&self, checker: &mut Checker, settings: &Settings) -> Checked<()> {
         if self.instance.prices.regime() == Regime::Steady {
             return Ok(());
         }
-        let budget = &self.budget.budget;
-        let periods = Fraction::from(settings.horizon_or_longest());
-        let all_money = budget.opening() + budget.income() * periods;
-        let is_never_safe = |arm: &CheckedArm| *arm.cost().price().cap() > all_money;
+        let most_money = self.most_money(settings.horizon_or_longest());
+        let is_never_safe = |arm: &CheckedArm| *arm.cost().price().cap() > most_money;
         if is_never_safe(self.cheapest()) {
-            let error = no_safe_arm(&self.budget, self.cheapest(), &all_money);
+            let error = no_safe_arm(&self.budget, self.cheapest(), &most_money);
             return Err(checker.report_varying(error, Varies::WITH_CASE));
         }
         if is_never_safe(self.dearest()) {
-            let warning = never_safe_arm(&self.budget, self.dearest(), &all_money);
+            let warning = never_safe_arm(&self.budget, self.dearest(), &most_money);
             checker.report_varying(warning, Varies::WITH_CASE);
         }
         Ok(())
+    }
+
+    /// The most that a run can ever have on hand. A bill that varies may be nothing, but until such
+    /// an arm is safe, every period costs at least the lowest fixed cost.
+    fn most_money(&self, horizon: u64) -> Fraction {
+        let prices = &self.instance.prices;
+        let budget = &self.budget.budget;
+        let all_money = budget.opening() + budget.income() * Fraction::from(horizon);
+        let least_spent = prices.cap(ArmId::CHEAPEST) * Fraction::from(horizon - 1);
+        let most_saved = &all_money - least_spent;
+        let may_be_free = |arm| prices.is_billed(arm) && *prices.cap(arm) <= most_saved;
+        if prices.regime() == Regime::UntilGone || prices.arms().any(may_be_free) {
+            return all_money;
+        }
+        most_saved
     }
 }

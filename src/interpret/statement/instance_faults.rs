@@ -223,7 +223,7 @@ pub fn idle_is_taken(checked: &CheckedBudget, arm: &CheckedArm, is_spelt_out: bo
 pub fn never_safe_arm(
     checked: &CheckedBudget,
     arm: &CheckedArm,
-    all_money: &Fraction,
+    most_money: &Fraction,
 ) -> Diagnostic {
     let message = format!(
         "`{}` is never safe, so no policy can pull it",
@@ -237,7 +237,7 @@ pub fn never_safe_arm(
         .labelled(highest_cost_in_words(arm.cost()))
         .also(
             checked.span,
-            format!("all the money of a run is {}", shown(all_money)),
+            format!("a run never has more than {}", shown(most_money)),
         )
 }
 
