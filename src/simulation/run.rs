@@ -66,7 +66,8 @@ impl<'a, State: PolicyState> Run<'a, State> {
                 return None;
             };
             let stream = bill_stream(job.seed, number, problem.prices.declared_id(arm));
-            Some(Biller::new(bills, problem, arm, stream))
+            let rewards = &*job.instance.arms[arm].reward;
+            Some(Biller::new(bills, rewards, problem, arm, stream))
         };
         let is_late = problem.feedback.is_late();
         let mut run = Self {
