@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod bills;
+mod bills_reference;
 mod budgets;
 mod checking;
 mod commands;

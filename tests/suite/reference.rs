@@ -10,7 +10,7 @@ fn case_text(name: &str) -> String {
 
 /// Within four combined standard errors plus `slack` of the reference.
 #[track_caller]
-fn assert_agrees(policy: &Value, (mean, se): (f64, f64), slack: f64) {
+pub fn assert_agrees(policy: &Value, (mean, se): (f64, f64), slack: f64) {
     let [found, found_se] = ["mean", "se"].map(|key| policy["regret"][key].as_f64().unwrap());
     let allowed = 4.0 * (se * se + found_se * found_se).sqrt() + slack * mean.abs();
     assert!(

@@ -4,9 +4,10 @@ use libm::{exp, expm1, log};
 use rand::RngExt;
 use rand_distr::{Beta, Gamma, Normal, StudentT};
 
-use super::instance::{Instance, Random, Reward};
+use super::distribution::{Distribution, Random};
+use super::instance::Instance;
 
-/// The rewards of one arm that a policy has seen.
+/// The rewards or the bills of one arm that a policy has seen.
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub count: f64,
@@ -23,6 +24,16 @@ impl Sample {
 
     pub fn mean(&self) -> f64 {
         self.sum / self.count
+    }
+
+    /// The sample of 1 − x/`top`, whose upper bounds give lower bounds on x.
+    pub fn mirrored(&self, top: f64) -> Self {
+        let scaled_sum = self.sum / top;
+        Self {
+            count: self.count,
+            sum: (self.count - scaled_sum).max(0.0),
+            sum_of_squares: self.count - 2.0 * scaled_sum + self.sum_of_squares / (top * top),
+        }
     }
 
     /// The variance, dividing by the count.
@@ -49,9 +60,10 @@ pub fn families(instance: &Instance) -> Vec<Family> {
     let mut ends = Vec::new();
     for arm in &instance.arms {
         match arm.reward {
-            Reward::Uniform { low, high } => ends.extend([low, high]),
-            Reward::Beta(..) => ends.extend([0.0, 1.0]),
-            Reward::Discrete(values) | Reward::Logged(values) => ends.extend(values),
+            Distribution::Logged(values) if are_coin_flips(values) => {}
+            Distribution::Uniform { low, high } => ends.extend([low, high]),
+            Distribution::Beta(..) => ends.extend([0.0, 1.0]),
+            Distribution::Discrete(values) | Distribution::Logged(values) => ends.extend(values),
             _ => {}
         }
     }
@@ -61,19 +73,25 @@ pub fn families(instance: &Instance) -> Vec<Family> {
     };
 
     let families = instance.arms.iter().map(|arm| match arm.reward {
-        Reward::Bernoulli(_) => Family::Binomial { trials: 1.0 },
-        Reward::Binomial { trials, .. } => Family::Binomial {
+        Distribution::Logged(values) if are_coin_flips(values) => Family::Binomial { trials: 1.0 },
+        Distribution::Bernoulli(_) => Family::Binomial { trials: 1.0 },
+        Distribution::Binomial { trials, .. } => Family::Binomial {
             trials: trials as f64,
         },
-        Reward::Normal { sd, .. } => Family::Normal { variance: sd * sd },
-        Reward::Poisson(_) => Family::Poisson,
-        Reward::Exponential { .. } => Family::Exponential,
-        Reward::Uniform { .. } | Reward::Beta(..) => bounded,
-        Reward::Discrete(_) | Reward::Logged(_) => bounded,
-        Reward::Lognormal { .. } => Family::Unknown,
-        Reward::Constant(_) => Family::Constant,
+        Distribution::Normal { sd, .. } => Family::Normal { variance: sd * sd },
+        Distribution::Poisson(_) => Family::Poisson,
+        Distribution::Exponential { .. } => Family::Exponential,
+        Distribution::Uniform { .. } | Distribution::Beta(..) => bounded,
+        Distribution::Discrete(_) | Distribution::Logged(_) => bounded,
+        Distribution::Lognormal { .. } => Family::Unknown,
+        Distribution::Constant(_) => Family::Constant,
     });
     families.collect()
+}
+
+/// A log whose rewards are all 0 or 1 is Bernoulli.
+fn are_coin_flips(values: &[f64]) -> bool {
+    values.iter().all(|&value| value == 0.0 || value == 1.0)
 }
 
 /// The usual top of the bounded arms and the lift of their outliers, if they have any.
@@ -82,9 +100,9 @@ pub fn outliers(instance: &Instance) -> Option<(f64, f64)> {
     let mut lowest_mean = f64::INFINITY;
     for arm in &instance.arms {
         let mut values = match arm.reward {
-            Reward::Uniform { high, .. } => vec![high],
-            Reward::Beta(..) => vec![1.0],
-            Reward::Discrete(values) | Reward::Logged(values) => values.to_vec(),
+            Distribution::Uniform { high, .. } => vec![high],
+            Distribution::Beta(..) => vec![1.0],
+            Distribution::Discrete(values) | Distribution::Logged(values) => values.to_vec(),
             _ => continue,
         };
         values.sort_by(|a, b| b.total_cmp(a));
@@ -134,10 +152,25 @@ impl Family {
         }
     }
 
-    /// A draw of the arm's mean from its posterior.
+    /// Wilson's upper bound, z standard errors above the mean.
+    pub fn wilson_score(self, sample: Sample, z_squared: f64) -> f64 {
+        // Each trial of a binomial counts as a draw.
+        let (low, high, n) = match self {
+            Self::Binomial { trials } => (0.0, trials, sample.count * trials),
+            Self::Bounded { low, high } => (low, high, sample.count),
+            Self::Constant => return sample.mean(),
+            _ => panic!("Wilson's bound needs a range"),
+        };
+        let m = (sample.mean() - low) / (high - low);
+        let spread = (z_squared * (n * m * (1.0 - m) + z_squared / 4.0)).sqrt();
+        low + (high - low) * (n * m + z_squared / 2.0 + spread) / (n + z_squared)
+    }
+
+    /// A draw of the arm's mean from its posterior. A prior with no top gives +∞.
     pub fn posterior_draw(self, sample: Sample, random: &mut Random) -> f64 {
         let Sample { count, sum, .. } = sample;
         match self {
+            _ if count == 0.0 && self.top() == f64::INFINITY => f64::INFINITY,
             Self::Binomial { trials } => trials * coin_draw(sum, count * trials, random),
             Self::Normal { variance } => {
                 random.sample(Normal::new(sample.mean(), (variance / count).sqrt()).unwrap())

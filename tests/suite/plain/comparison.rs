@@ -4,9 +4,11 @@ use rand::SeedableRng;
 use serde_json::Value;
 
 use super::beliefs::Sample;
-use super::instance::{Instance, Random, arm_name};
-use super::policies::Policy;
+use super::distribution::Random;
+use super::instance::Instance;
+use super::policy::Policy;
 use super::run::play;
+use super::solution::Solution;
 use crate::support::Folder;
 
 /// The share of the regret by which an engine must not be able to differ unnoticed.
@@ -29,7 +31,10 @@ struct Reference {
     runs: u64,
     regret: Sample,
     average_reward: Sample,
+    average_cost: Sample,
     overspent: Sample,
+    idle: Sample,
+    periods: Sample,
     pulls: Vec<Sample>,
 }
 
@@ -59,17 +64,21 @@ pub fn assert_engine_agrees(instance: &Instance, policies: &[Policy]) {
 
 fn simulate(instance: &Instance, policy: Policy) -> Reference {
     let mut random = Random::seed_from_u64(1);
+    let solution = Solution::of(instance);
     let mut reference = Reference {
         pulls: vec![Sample::default(); instance.arms.len()],
         ..Reference::default()
     };
     while reference.runs < MOST_RUNS {
         for _ in 0..BATCH {
-            let metrics = play(instance, policy, &mut random);
+            let metrics = play(instance, &solution, policy, &mut random);
             reference.runs += 1;
             reference.regret.add(metrics.priced_regret);
             reference.average_reward.add(metrics.average_reward);
+            reference.average_cost.add(metrics.average_cost);
             reference.overspent.add(f64::from(metrics.overspent));
+            reference.idle.add(metrics.idle);
+            reference.periods.add(metrics.periods as f64);
             for (sample, pulls) in reference.pulls.iter_mut().zip(metrics.pulls) {
                 sample.add(pulls as f64);
             }
@@ -94,11 +103,13 @@ fn allowed_difference(sample: Sample) -> f64 {
 
 /// The policy's object in the JSON.
 fn run_engine(instance: &Instance, policy: Policy, runs: u64, options: &[&str]) -> Value {
-    let scenario = format!(
-        "{}policy {}\nruns {runs}\n",
-        instance.scenario(),
-        policy.call()
-    );
+    let statements = format!("policy {}\nruns {runs}\n", policy.call());
+    engine_case(instance, &statements, options)["policies"][0].clone()
+}
+
+/// The case's object in the JSON, for an instance and some more statements.
+pub fn engine_case(instance: &Instance, statements: &str, options: &[&str]) -> Value {
+    let scenario = instance.scenario() + statements;
     let folder = Folder::with(&[("case.bandit", &scenario)]);
     for (name, rows) in instance.logs() {
         folder.write(&name, rows);
@@ -106,7 +117,7 @@ fn run_engine(instance: &Instance, policy: Policy, runs: u64, options: &[&str]) 
     let command = ["run", "case.bandit", "--format", "json", "--threads", "1"];
     let printed = folder.run(&[&command, options].concat()).success();
     let json: Value = serde_json::from_str(&printed).unwrap();
-    json["cases"][0]["policies"][0].clone()
+    json["cases"][0].clone()
 }
 
 /// A sentence for each metric in which the engine is too far from the reference.
@@ -124,13 +135,24 @@ fn differences(instance: &Instance, reference: &Reference, found: &Value) -> Vec
     };
     compare("/priced_regret/mean", reference.regret, ROUNDING);
     compare("/average_reward/mean", reference.average_reward, ROUNDING);
+    compare("/average_cost/mean", reference.average_cost, ROUNDING);
     compare("/overspent", reference.overspent, 0.0);
+    if instance.has_idle {
+        compare("/idle", reference.idle, ROUNDING);
+    }
+    if instance.horizon.is_none() {
+        compare("/periods/mean", reference.periods, ROUNDING);
+    }
 
     // The reference's variance says nothing of runs too rare to be among its own, so one run of
     // the engine may be stuck on any arm.
-    let one_stuck_run = instance.horizon as f64 / reference.runs as f64;
+    let one_stuck_run = reference.periods.mean() / reference.runs as f64;
     for (arm, &pulls) in reference.pulls.iter().enumerate() {
-        compare(&format!("/pulls/{}", arm_name(arm)), pulls, one_stuck_run);
+        compare(
+            &format!("/pulls/{}", instance.arm_name(arm)),
+            pulls,
+            one_stuck_run,
+        );
     }
     faults
 }

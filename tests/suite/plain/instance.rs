@@ -1,128 +1,153 @@
 //! The truth about a bandit, and the scenario that tells the engine the same.
 
 use rand::RngExt;
-use rand_distr::{Beta, Binomial, Exp, LogNormal, Normal, Poisson};
 
-pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
+use super::distribution::{Distribution, Random};
 
-/// An amount of money, in whole units.
-pub type Money = i64;
+/// Fixed costs and budgets must be whole, or halves, quarters and so on, for their sums to be exact.
+pub type Money = f64;
 
 pub struct Instance {
-    /// What each period brings, or `None` for `budget unlimited`, where every cost must be 0.
-    pub budget: Option<Money>,
-    /// The arms, in cost order.
+    pub budget: Budget,
+    /// The arms in order of cap, with `idle` first if it has joined.
     pub arms: Vec<Arm>,
-    pub horizon: u64,
+    /// With none, the run lasts until the money is gone.
+    pub horizon: Option<u64>,
+    pub feedback: Feedback,
+    pub has_idle: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Budget {
+    /// Every cost must then be 0.
+    Unlimited,
+    Income(Money),
+    WithOpening {
+        income: Money,
+        opening: Money,
+    },
+    InTotal(Money),
+}
+
+#[derive(Clone, Copy)]
+pub struct Feedback {
+    pub after: u64,
+    pub every: u64,
 }
 
 pub struct Arm {
-    pub cost: Money,
-    pub reward: Reward,
+    /// A log's bills are in the order of its rewards.
+    pub bill: Distribution,
+    pub cap: Money,
+    pub reward: Distribution,
 }
 
-pub enum Reward {
-    Bernoulli(f64),
-    Binomial {
-        trials: u64,
-        chance: f64,
-    },
-    Normal {
-        mean: f64,
-        sd: f64,
-    },
-    Poisson(f64),
-    Exponential {
-        mean: f64,
-    },
-    Uniform {
-        low: f64,
-        high: f64,
-    },
-    Beta(f64, f64),
-    Lognormal {
-        mu: f64,
-        sigma: f64,
-    },
-    /// One of the values, all equally likely, declared with `discrete`.
-    Discrete(&'static [f64]),
-    /// One of the values, all equally likely, read from a log.
-    Logged(&'static [f64]),
-    Constant(f64),
-}
-
-impl Reward {
-    pub fn mean(&self) -> f64 {
-        match *self {
-            Self::Bernoulli(mean)
-            | Self::Normal { mean, .. }
-            | Self::Poisson(mean)
-            | Self::Exponential { mean }
-            | Self::Constant(mean) => mean,
-            Self::Binomial { trials, chance } => trials as f64 * chance,
-            Self::Uniform { low, high } => (low + high) / 2.0,
-            Self::Beta(a, b) => a / (a + b),
-            Self::Lognormal { mu, sigma } => libm::exp(mu + sigma * sigma / 2.0),
-            Self::Discrete(values) | Self::Logged(values) => {
-                values.iter().sum::<f64>() / values.len() as f64
-            }
+impl Budget {
+    pub fn income(self) -> Money {
+        match self {
+            Self::Income(income) | Self::WithOpening { income, .. } => income,
+            Self::Unlimited | Self::InTotal(_) => 0.0,
         }
     }
 
-    pub fn draw(&self, random: &mut Random) -> f64 {
-        match *self {
-            Self::Bernoulli(chance) => f64::from(random.random_bool(chance)),
-            Self::Binomial { trials, chance } => {
-                random.sample(Binomial::new(trials, chance).unwrap()) as f64
-            }
-            Self::Normal { mean, sd } => random.sample(Normal::new(mean, sd).unwrap()),
-            Self::Poisson(mean) => random.sample(Poisson::new(mean).unwrap()),
-            Self::Exponential { mean } => random.sample(Exp::new(1.0 / mean).unwrap()),
-            Self::Uniform { low, high } => random.random_range(low..high),
-            Self::Beta(a, b) => random.sample(Beta::new(a, b).unwrap()),
-            Self::Lognormal { mu, sigma } => random.sample(LogNormal::new(mu, sigma).unwrap()),
-            Self::Discrete(values) | Self::Logged(values) => {
-                values[random.random_range(0..values.len())]
-            }
-            Self::Constant(value) => value,
+    pub fn opening(self) -> Money {
+        match self {
+            Self::WithOpening { opening, .. } | Self::InTotal(opening) => opening,
+            Self::Unlimited | Self::Income(_) => 0.0,
+        }
+    }
+
+    fn statement(self) -> String {
+        match self {
+            Self::Unlimited => "budget unlimited".to_string(),
+            Self::Income(income) => format!("budget {income}"),
+            Self::WithOpening { income, opening } => format!("budget {income} opening {opening}"),
+            Self::InTotal(total) => format!("budget {total} in total"),
         }
     }
 }
 
 impl Instance {
-    /// What each period adds to the balance.
-    pub fn income(&self) -> Money {
-        self.budget.unwrap_or(0)
+    pub fn new(budget: Budget, horizon: u64, mut arms: Vec<Arm>) -> Self {
+        let has_idle = arms.iter().all(|arm| arm.cap > budget.income());
+        if has_idle {
+            arms.insert(0, Arm::fixed(0, Distribution::Constant(0.0)));
+        }
+        Self::of(budget, Some(horizon), arms, has_idle)
     }
 
-    pub fn means(&self) -> Vec<f64> {
-        self.arms.iter().map(|arm| arm.reward.mean()).collect()
+    pub fn until_the_money_is_gone(total: Money, arms: Vec<Arm>) -> Self {
+        Self::of(Budget::InTotal(total), None, arms, false)
+    }
+
+    fn of(budget: Budget, horizon: Option<u64>, arms: Vec<Arm>, has_idle: bool) -> Self {
+        assert!(arms.is_sorted_by_key(|arm| arm.cap));
+        Self {
+            budget,
+            arms,
+            horizon,
+            feedback: Feedback { after: 0, every: 1 },
+            has_idle,
+        }
+    }
+
+    pub fn with_feedback(self, feedback: Feedback) -> Self {
+        Self { feedback, ..self }
+    }
+
+    /// C, the money for each period, if there is a horizon.
+    pub fn rate(&self) -> Option<Money> {
+        Some(self.budget.income() + self.budget.opening() / self.horizon? as f64)
+    }
+
+    /// The arms that the scenario declares, which are all but `idle`.
+    pub fn declared(&self) -> std::ops::Range<usize> {
+        usize::from(self.has_idle)..self.arms.len()
+    }
+
+    pub fn arm_name(&self, arm: usize) -> String {
+        if self.declared().contains(&arm) {
+            format!("a{arm}")
+        } else {
+            "idle".to_string()
+        }
     }
 
     /// The statements that declare this instance.
     pub fn scenario(&self) -> String {
-        let mut text = match self.budget {
-            Some(budget) => format!("budget {budget}\n"),
-            None => "budget unlimited\n".to_string(),
-        };
-        for (number, arm) in self.arms.iter().enumerate() {
-            text += &arm.statement(&arm_name(number));
-            text += "\n";
+        let mut lines = vec![self.budget.statement()];
+        for arm in self.declared() {
+            lines.push(self.arms[arm].statement(&self.arm_name(arm)));
         }
-        text + &format!("horizon {}\n", self.horizon)
+        if let Some(horizon) = self.horizon {
+            lines.push(format!("horizon {horizon}"));
+        }
+        match self.feedback {
+            Feedback { after: 0, every: 1 } => {}
+            Feedback { after: 0, every } => lines.push(format!("feedback every {every}")),
+            Feedback { after, every: 1 } => lines.push(format!("feedback after {after}")),
+            Feedback { after, every } => {
+                lines.push(format!("feedback after {after} every {every}"));
+            }
+        }
+        lines.join("\n") + "\n"
     }
 
     /// The name and the contents of each log that the scenario reads.
     pub fn logs(&self) -> Vec<(String, String)> {
         let mut logs = Vec::new();
         for (number, arm) in self.arms.iter().enumerate() {
-            let Reward::Logged(values) = arm.reward else {
+            let Distribution::Logged(rewards) = arm.reward else {
                 continue;
             };
-            let name = arm_name(number);
+            let name = self.arm_name(number);
             let mut rows = "name,cost,reward\n".to_string();
-            for value in values {
-                rows += &format!("{name},{},{value}\n", arm.cost);
+            for (row, reward) in rewards.iter().enumerate() {
+                let bill = match arm.bill {
+                    Distribution::Logged(bills) => bills[row],
+                    _ => arm.cap,
+                };
+                rows += &format!("{name},{bill},{reward}\n");
             }
             logs.push((format!("{name}.csv"), rows));
         }
@@ -130,31 +155,47 @@ impl Instance {
     }
 }
 
-pub fn arm_name(number: usize) -> String {
-    format!("a{number}")
-}
-
 impl Arm {
+    pub fn fixed(cost: u32, reward: Distribution) -> Self {
+        Self::billed(Distribution::Constant(cost.into()), cost.into(), reward)
+    }
+
+    pub fn billed(bill: Distribution, cap: Money, reward: Distribution) -> Self {
+        Self { bill, cap, reward }
+    }
+
+    pub fn has_fixed_cost(&self) -> bool {
+        matches!(self.bill, Distribution::Constant(_))
+    }
+
+    /// The bill and the reward of one pull.
+    pub fn pull(&self, random: &mut Random) -> (Money, f64) {
+        if let Distribution::Logged(bills) = self.bill
+            && let Distribution::Logged(rewards) = self.reward
+        {
+            let row = random.random_range(0..bills.len());
+            return (bills[row].min(self.cap), rewards[row]);
+        }
+        let bill = self.bill.draw(random);
+        (bill.min(self.cap), self.reward.draw(random))
+    }
+
     fn statement(&self, name: &str) -> String {
-        let reward = match self.reward {
-            Reward::Bernoulli(chance) => format!("bernoulli({chance})"),
-            Reward::Binomial { trials, chance } => format!("binomial({trials}, {chance})"),
-            Reward::Normal { mean, sd } => format!("normal({mean}, sd = {sd})"),
-            Reward::Poisson(mean) => format!("poisson({mean})"),
-            Reward::Exponential { mean } => format!("exponential(mean = {mean})"),
-            Reward::Uniform { low, high } => format!("uniform({low}, {high})"),
-            Reward::Beta(a, b) => format!("beta({a}, {b})"),
-            Reward::Lognormal { mu, sigma } => format!("lognormal(mu = {mu}, sigma = {sigma})"),
-            Reward::Discrete(values) => {
-                let chances = vec![format!("1/{}", values.len()); values.len()];
-                format!("discrete({values:?}, [{}])", chances.join(", "))
+        let cap = self.cap;
+        if let Distribution::Logged(_) = self.reward {
+            let mut arguments = r#"name = "name", cost = "cost", reward = "reward""#.to_string();
+            if let Distribution::Logged(bills) = self.bill
+                && bills.iter().any(|&bill| bill > cap)
+            {
+                arguments += &format!(", cap = {cap}");
             }
-            Reward::Constant(value) => format!("constant({value})"),
-            Reward::Logged(_) => {
-                let columns = r#"name = "name", cost = "cost", reward = "reward""#;
-                return format!("arms from \"{name}.csv\"({columns})");
-            }
-        };
-        format!("arm {name} cost {} reward {reward}", self.cost)
+            return format!("arms from \"{name}.csv\"({arguments})");
+        }
+        let reward = self.reward.call();
+        if self.has_fixed_cost() {
+            return format!("arm {name} cost {cap} reward {reward}");
+        }
+        let bill = self.bill.call();
+        format!("arm {name} cost {bill} cap {cap} reward {reward}")
     }
 }

@@ -2,7 +2,8 @@
 
 use rand::RngExt;
 
-use super::instance::{Money, Random};
+use super::distribution::Random;
+use super::instance::Money;
 
 /// Values that differ by less than this are equal but for rounding.
 const TIE: f64 = 1e-11;
@@ -16,29 +17,36 @@ pub enum Basis {
 pub struct Lp {
     /// For each arm, the budget less its cost: what a pull adds to the balance.
     pub deltas: Vec<Money>,
-    pub bases: Vec<Basis>,
 }
 
 impl Lp {
     pub fn new(budget: Money, costs: impl Iterator<Item = Money>) -> Self {
-        let deltas: Vec<Money> = costs.map(|cost| budget - cost).collect();
-        let mut bases = Vec::new();
+        Self {
+            deltas: costs.map(|cost| budget - cost).collect(),
+        }
+    }
+
+    /// Every basis, with its value.
+    pub fn valued_bases(&self, scores: &[f64]) -> Vec<(Basis, f64)> {
+        let deltas = &self.deltas;
+        let mut bases = Vec::with_capacity(deltas.len() * deltas.len());
+        let mut add = |basis| bases.push((basis, self.value(basis, scores)));
         for cheap in 0..deltas.len() {
-            if deltas[cheap] >= 0 {
-                bases.push(Basis::Single(cheap));
+            if deltas[cheap] >= 0.0 {
+                add(Basis::Single(cheap));
             }
             for dear in 0..deltas.len() {
-                if deltas[cheap] > 0 && deltas[dear] < 0 {
-                    bases.push(Basis::Pair { cheap, dear });
+                if deltas[cheap] > 0.0 && deltas[dear] < 0.0 {
+                    add(Basis::Pair { cheap, dear });
                 }
             }
         }
-        Self { deltas, bases }
+        bases
     }
 
     /// The share of the dear arm in the mix that spends exactly the budget.
     pub fn dear_share(&self, cheap: usize, dear: usize) -> f64 {
-        self.deltas[cheap] as f64 / (self.deltas[cheap] - self.deltas[dear]) as f64
+        self.deltas[cheap] / (self.deltas[cheap] - self.deltas[dear])
     }
 
     /// The reward per period of a basis, if the scores were the means.
@@ -53,23 +61,22 @@ impl Lp {
     }
 
     pub fn optimum(&self, scores: &[f64]) -> f64 {
-        let values = self.bases.iter().map(|&basis| self.value(basis, scores));
+        let values = self
+            .valued_bases(scores)
+            .into_iter()
+            .map(|(_, value)| value);
         values.fold(f64::NEG_INFINITY, f64::max)
     }
 
     /// An optimal basis, chosen uniformly where there are several.
     pub fn solve(&self, scores: &[f64], random: &mut Random) -> Basis {
-        let valued = self
-            .bases
-            .iter()
-            .map(|&basis| (basis, self.value(basis, scores)));
-        highest(valued, random)
+        highest(self.valued_bases(scores), random)
     }
 
     /// Each arm once, with as many more pulls of the first as keep the budget.
     pub fn sampling_block(&self) -> Vec<usize> {
         let mut block: Vec<usize> = (0..self.deltas.len()).collect();
-        while self.savings(&block) < 0 {
+        while self.savings(&block) < 0.0 {
             block.insert(0, 0);
         }
         block
@@ -84,9 +91,9 @@ impl Lp {
         let mut block = vec![cheap];
         loop {
             match self.savings(&block) {
-                0 => return block,
-                1.. => block.push(dear),
-                ..0 => block.insert(0, cheap),
+                0.0 => return block,
+                ..0.0 => block.insert(0, cheap),
+                _ => block.push(dear),
             }
         }
     }

@@ -3,7 +3,7 @@
 use libm::log1p;
 
 use super::beliefs::{Family, Sample};
-use super::instance::Random;
+use super::distribution::Random;
 use super::lp::{Basis, highest};
 use super::state::State;
 
@@ -43,7 +43,7 @@ impl Thrifty {
 
     /// Step 2.
     fn renew_scores(&mut self, state: &State) {
-        let left = periods_left(state);
+        let left = state.periods_left();
         let renew_all = state.periods == 0 || 4 * left <= 3 * self.left_at_renewal;
         if renew_all {
             self.left_at_renewal = left;
@@ -66,8 +66,8 @@ impl Thrifty {
         let others = state.arms().len() as f64 - 1.0;
         let mut candidates = Vec::new();
         for dear in state.arms() {
-            if state.lp.deltas[dear] < 0 && state.can_afford(dear) {
-                let worth = state.horizon as f64 / (others * others);
+            if state.lp.deltas[dear] < 0.0 && state.is_safe(dear) {
+                let worth = state.horizon.unwrap() as f64 / (others * others);
                 let generous = bound(dear, log1p(worth / state.samples[dear].count), state);
                 if generous > self.scores[cheap] {
                     candidates.push((Basis::Pair { cheap, dear }, generous));
@@ -81,27 +81,23 @@ impl Thrifty {
     }
 }
 
-fn periods_left(state: &State) -> u64 {
-    state.horizon - state.periods
-}
-
 /// Step 1: the most pulls that an arm can still get, if all the others are of the cheapest arm.
 fn reach(arm: usize, state: &State) -> f64 {
-    let left = periods_left(state) as f64;
+    let left = state.periods_left() as f64;
     let deltas = &state.lp.deltas;
-    if deltas[arm] >= 0 {
+    if deltas[arm] >= 0.0 {
         return left;
     }
-    let most_savings = state.balance as f64 + left * deltas[0] as f64;
-    left.min(most_savings / (deltas[0] - deltas[arm]) as f64)
+    let most_savings = state.balance + left * deltas[0];
+    left.min(most_savings / (deltas[0] - deltas[arm]))
 }
 
 /// Step 2.
 fn score(arm: usize, state: &State) -> f64 {
     let deltas = &state.lp.deltas;
     let mut worth = reach(arm, state) / (3 * deltas.len()) as f64;
-    if deltas[arm] > 0 {
-        worth *= (deltas[0] as f64 / (12 * deltas[arm]) as f64).max(1.0);
+    if deltas[arm] > 0.0 {
+        worth *= (deltas[0] / (12.0 * deltas[arm])).max(1.0);
     }
     let level = log1p(worth / state.samples[arm].count);
     match state.families[arm] {
@@ -140,14 +136,14 @@ fn bound_below(high: f64, sample: Sample, level: f64) -> f64 {
 
 /// The periods that `saver` takes to pay for a pull of `dear`.
 fn wait(saver: usize, dear: usize, state: &State) -> f64 {
-    let lacking = (-state.lp.deltas[dear] - state.balance).max(0);
-    lacking as f64 / state.lp.deltas[saver] as f64
+    let lacking = (-state.lp.deltas[dear] - state.balance).max(0.0);
+    lacking / state.lp.deltas[saver]
 }
 
 fn timely_savers(dear: usize, state: &State) -> Vec<usize> {
-    let savers = state.arms().filter(|&arm| state.lp.deltas[arm] > 0);
+    let savers = state.arms().filter(|&arm| state.lp.deltas[arm] > 0.0);
     savers
-        .filter(|&arm| wait(arm, dear, state) <= (periods_left(state) - 1) as f64)
+        .filter(|&arm| wait(arm, dear, state) <= (state.periods_left() - 1) as f64)
         .collect()
 }
 
@@ -162,7 +158,7 @@ fn least_loss(
     let gain = |arm: usize| {
         (
             Basis::Single(arm),
-            (scores[arm] - value) / state.lp.deltas[arm] as f64,
+            (scores[arm] - value) / state.lp.deltas[arm],
         )
     };
     let gains: Vec<_> = timely_savers(dear, state).into_iter().map(gain).collect();
@@ -171,7 +167,7 @@ fn least_loss(
 
 /// Step 3.
 fn trial(dear: usize, scores: &[f64], state: &State, random: &mut Random) -> Option<Vec<usize>> {
-    if state.can_afford(dear) {
+    if state.is_safe(dear) {
         return Some(vec![dear]);
     }
     let known = state
@@ -187,10 +183,10 @@ fn trial(dear: usize, scores: &[f64], state: &State, random: &mut Random) -> Opt
     let spread = (high - low).max(0.0);
     let gain = spread * reach(dear, state);
     let value = state.lp.optimum(scores);
-    let hoped_value = value + gain / periods_left(state) as f64;
+    let hoped_value = value + gain / state.periods_left() as f64;
     let cheap = least_loss(dear, hoped_value, scores, state, random);
     let loss = wait(cheap, dear, state) * (value - scores[cheap]);
-    let is_cheap_enough = loss <= 5.0 * gain || loss <= spread * periods_left(state) as f64 / 16.0;
+    let is_cheap_enough = loss <= 5.0 * gain || loss <= spread * state.periods_left() as f64 / 16.0;
     is_cheap_enough.then(|| batch(Basis::Pair { cheap, dear }, state))
 }
 
@@ -202,7 +198,7 @@ fn saver(
     state: &State,
     random: &mut Random,
 ) -> usize {
-    let is_much_slower = |arm: &usize| 4 * state.lp.deltas[*arm] <= state.lp.deltas[cheap];
+    let is_much_slower = |arm: &usize| 4.0 * state.lp.deltas[*arm] <= state.lp.deltas[cheap];
     if state.pulls[dear] == 0 || !timely_savers(dear, state).iter().any(is_much_slower) {
         return cheap;
     }
@@ -218,13 +214,13 @@ fn batch(basis: Basis, state: &State) -> Vec<usize> {
     loop {
         let arm = match basis {
             Basis::Single(arm) => arm,
-            Basis::Pair { dear, .. } if balance + state.lp.deltas[dear] >= 0 => dear,
+            Basis::Pair { dear, .. } if balance + state.lp.deltas[dear] >= 0.0 => dear,
             Basis::Pair { cheap, .. } => cheap,
         };
         pulls.push(arm);
         balance += state.lp.deltas[arm];
         added[arm] += 1;
-        if added[arm] >= state.pulls[arm].min(periods_left(state)) / 16 {
+        if added[arm] >= state.pulls[arm].min(state.periods_left()) / 16 {
             return pulls;
         }
     }
