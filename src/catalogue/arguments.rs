@@ -26,6 +26,15 @@ pub enum ArgumentValue {
     Column(Column),
 }
 
+impl ArgumentValue {
+    pub fn is_default_formula(&self, parameter: &Parameter) -> bool {
+        match (self, parameter.presence) {
+            (Self::Formula { text, .. }, Presence::Default(spelling)) => text == spelling,
+            _ => false,
+        }
+    }
+}
+
 /// The values of a call, each of the kind that its parameter declares.
 ///
 /// The checker has made sure of that, so an accessor that returns no `Option` panics only if an
@@ -64,12 +73,14 @@ impl Arguments {
     }
 
     /// Adds the default of each parameter that has no argument, nor an alternative that has one.
+    /// A default that is a formula is left to the built-in.
     pub fn add_defaults(&mut self, parameters: &'static [Parameter]) {
         for parameter in parameters {
             if let Presence::Default(spelling) = parameter.presence
                 && !self.iter().any(|(other, _)| other.stands_for(parameter))
+                && spelling.starts_with(|first: char| first.is_ascii_digit())
             {
-                let default = Number::from_decimal(spelling).expect("a default is a number");
+                let default = Number::from_decimal(spelling).expect("the default is a number");
                 self.push(parameter, ArgumentValue::Number(default));
             }
         }
@@ -118,9 +129,13 @@ impl Arguments {
         }
     }
 
+    /// The formula for a parameter, unless that is left out or only spells out the default.
     pub fn formula(&self, name: &str) -> Option<&Formula> {
-        match self.get(name)? {
-            ArgumentValue::Formula { formula, .. } => Some(formula),
+        let (parameter, value) = self.iter().find(|(parameter, _)| parameter.name == name)?;
+        match value {
+            ArgumentValue::Formula { formula, .. } if !value.is_default_formula(parameter) => {
+                Some(formula)
+            }
             _ => None,
         }
     }

@@ -72,7 +72,7 @@ impl Group {
             Self::Metric => "in an `expect`",
             Self::Function => "in a calculation",
             Self::Measure => "in an `expect`",
-            Self::FormulaVariable => "in an `index` or a `schedule`",
+            Self::FormulaVariable => "in a policy's formula",
         }
     }
 }

@@ -12,6 +12,8 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("epsilon_greedy", &["egreedy", "epsgreedy", "εgreedy"]),
     ("ucb1", &["ucbi", "ucbl"]),
     ("min", &["minimum"]),
+    ("if", &["ifelse", "where", "iif"]),
+    ("kl", &["klbern", "kldiv"]),
     ("max", &["maximum"]),
     ("ceil", &["ceiling"]),
     ("abs", &["absolute"]),

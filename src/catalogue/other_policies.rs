@@ -5,44 +5,26 @@
 
 use super::other_names::{Suggestion, essential_letters, suggest_built_in};
 use super::policies::POLICIES;
+use super::recipes::{RECIPES, Recipe};
 use crate::diagnostic::choices;
 
-/// The algorithms that `index` can express, by their usual names, with their scores for rewards
-/// from 0 to 1.
-const WITH_SCORE: &[(&[&str], &str)] = &[
-    (
-        &["UCB-V"],
-        "mean + sqrt(2 * variance * ln(t) / pulls) + 3 * ln(t) / pulls",
-    ),
-    (
-        &["UCB1-Tuned", "UCB-Tuned"],
-        "mean + sqrt(ln(t) / pulls * min(1/4, variance + sqrt(2 * ln(t) / pulls)))",
-    ),
-    (
-        &["MOSS"],
-        "mean + sqrt(max(0, ln(horizon / (arms * pulls))) / pulls)",
-    ),
-];
-
-const WITHOUT_SCORE: &[&str] = &[
+const WITHOUT_RECIPE: &[&str] = &[
     "Bayes-UCB",
     "Boltzmann",
     "BTS",
     "D-UCB",
     "DMED",
-    "epsilon-decreasing",
     "epsilon-first",
     "ETC",
     "EXP3",
     "Gittins",
-    "IMED",
     "KUBE",
     "LinUCB",
     "softmax",
     "SW-UCB",
-    "UCB-BV1",
     "UCB-BV2",
     "UCB-E",
+    "UCB-SC",
     "UCB1-Normal",
     "UCB2",
 ];
@@ -55,23 +37,43 @@ pub fn suggest_policy(name: &str) -> Option<Suggestion> {
 
 /// What to say if `name` is that of a well-known algorithm that is not built in.
 pub fn not_built_in(name: &str) -> Option<Suggestion> {
-    let letters = essential_letters(name);
-    let is_meant = |title: &&&str| essential_letters(title) == letters;
-    for (titles, score) in WITH_SCORE {
-        if let Some(title) = titles.iter().find(is_meant) {
-            let call = format!("index({score})");
-            return Some(Suggestion {
-                help: format!(
-                    "{title} is not built in; for rewards from 0 to 1, its score is `{call}`"
-                ),
-                replacement: Some(call),
-            });
+    let letters = letters_of_title(name);
+    let is_meant = |title: &&&str| letters_of_title(title) == letters;
+    for recipe in RECIPES {
+        if recipe.titles.iter().any(|title| is_meant(&title)) {
+            return Some(offer(recipe));
         }
     }
-    let title = WITHOUT_SCORE.iter().find(is_meant)?;
+    let title = WITHOUT_RECIPE.iter().find(is_meant)?;
     let others = POLICIES.iter().map(|entry| entry.about.name);
     Some(Suggestion {
         help: format!("{title} is not built in; choose from {}", choices(others)),
         replacement: None,
     })
+}
+
+/// What is left of a title however it is spelt, so that `UCB-SC+` and `ucb_sc_plus` are alike.
+fn letters_of_title(title: &str) -> String {
+    essential_letters(title)
+        .replace(['ε', 'ϵ'], "eps")
+        .replace("epsilon", "eps")
+        .replace('+', "plus")
+}
+
+fn offer(recipe: &Recipe) -> Suggestion {
+    let Recipe {
+        titles,
+        call,
+        scope,
+    } = recipe;
+    let title = titles[0];
+    let mut help = format!("{title} is not built in; for {scope}, write `{call}`");
+    let bound = Recipe::LEAST_COST;
+    if call.contains(bound) {
+        help += &format!(", and `let {bound} = …` with a lower bound on the mean bills");
+    }
+    Suggestion {
+        help,
+        replacement: Some(call.to_string()),
+    }
 }

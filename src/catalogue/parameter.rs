@@ -1,7 +1,7 @@
 //! What a built-in takes.
 
 use super::domain::Domain;
-use crate::formula::Variable;
+use super::formula_kind::FormulaKind;
 
 #[derive(Clone, Copy)]
 pub struct Parameter {
@@ -21,8 +21,7 @@ pub enum ParameterKind {
     Number(Domain),
     /// A list of numbers, each of which is in the domain.
     List(Domain),
-    /// A formula that may use these variables.
-    Formula(&'static [Variable]),
+    Formula(&'static FormulaKind),
     Metric,
     /// A metric, or one of these words.
     MetricOr(&'static [&'static str]),
@@ -52,7 +51,7 @@ pub enum ParameterKind {
 pub enum Presence {
     Required,
     Optional,
-    /// If it is left out, it is the number that is spelt here.
+    /// If it is left out, it is the number or the formula that is spelt here.
     Default(&'static str),
     /// It takes all the unnamed arguments that are left.
     Many {

@@ -5,15 +5,13 @@ use std::sync::Arc;
 use super::arguments::{ArgumentError, Arguments};
 use super::domain::Domain;
 use super::entry::{About, Entry, entry};
+use super::formula_kind::FormulaKind;
 use super::parameter::{Parameter, ParameterKind, Presence};
 use crate::diagnostic::Code;
-use crate::formula::Formula;
-use crate::formula::Variable::{
-    Arms, Balance, Budget, Cost, Horizon, Mean, Periods, Pulls, Term, Variance,
-};
+use crate::formula::{Formula, Variable};
 use crate::policy::{
-    BadTerm, BlockUcb, EpsilonGreedy, Greedy, Index, KlUcb, OmegaUcb, Oracle, PolicySpec, Sbp,
-    Schedule, Spp, Thompson, Thrifty, Ucb1,
+    Argmax, BadTerm, BlockUcb, Epsilon, EpsilonGreedy, Greedy, Index, KlUcb, KlUcbAtLevel,
+    OmegaUcb, Oracle, PolicySpec, Sbp, Schedule, Spp, Thompson, Thrifty, Ucb1,
 };
 use crate::simulation::AnyPolicySpec;
 
@@ -34,7 +32,13 @@ const fn exponent(default: &'static str) -> Parameter {
         .choice()
 }
 
-const SCHEDULE: Parameter = Parameter::new("schedule", ParameterKind::Formula(&[Term]))
+const fn formula(name: &'static str, kind: &'static FormulaKind) -> Parameter {
+    Parameter::new(name, ParameterKind::Formula(kind))
+}
+
+const UNTRIED: Parameter = formula("untried", &FormulaKind::OF_ARM).named();
+
+const SCHEDULE: Parameter = formula("schedule", &FormulaKind::SCHEDULE)
     .with(Presence::Optional)
     .named()
     .choice();
@@ -82,9 +86,12 @@ pub const POLICIES: &[Entry<MakePolicy>] = &[
     ),
     entry(
         "kl_ucb",
-        &[],
-        "Spends on the LP of the largest means q with pulls·KL(mean, q) ≤ ln t.",
-        |_, _| made(KlUcb),
+        &[formula("level", &FormulaKind::OF_ARM).with(Presence::Default("ln(t)"))],
+        "Spends on the LP of the largest means q with pulls·KL(mean, q) ≤ level.",
+        |arguments, _| match arguments.formula("level") {
+            Some(level) => made(KlUcbAtLevel(level.clone())),
+            None => made(KlUcb),
+        },
     ),
     entry(
         "omega_ucb",
@@ -104,26 +111,44 @@ pub const POLICIES: &[Entry<MakePolicy>] = &[
     ),
     entry(
         "epsilon_greedy",
-        &[Parameter::number("epsilon", Domain::Probability).with(Presence::Default("0.1"))],
+        &[
+            formula("epsilon", &FormulaKind::CHANCE).with(Presence::Default("0.1")),
+            UNTRIED.with(Presence::Optional),
+        ],
         "With chance epsilon saves for a random arm, else spends on the LP of the sample means.",
         |arguments, _| {
             made(EpsilonGreedy {
-                epsilon: arguments.float("epsilon"),
+                epsilon: match arguments.formula("epsilon") {
+                    Some(formula) => Epsilon::Formula(formula.clone()),
+                    None => Epsilon::Fixed(arguments.float("epsilon")),
+                },
+                untried: arguments.formula(UNTRIED.name).cloned(),
             })
         },
     ),
     entry(
         "index",
-        &[Parameter::new(
-            "score",
-            ParameterKind::Formula(&[
-                Mean, Variance, Pulls, Cost, Periods, Horizon, Arms, Budget, Balance,
-            ]),
-        )],
+        &[formula("score", &FormulaKind::INDEX)],
         "Spends on the LP of a score of your own.",
         |arguments, _| {
             let score = arguments.formula("score").expect("the score is required");
-            made(Index(Arc::new(score.clone())))
+            made(Index(score.clone()))
+        },
+    ),
+    entry(
+        "argmax",
+        &[
+            formula("score", &FormulaKind::OF_ARM),
+            UNTRIED.with(Presence::Default("infinity")),
+        ],
+        "Pulls the safe arm with the highest score of your own, and solves no LP.",
+        |arguments, _| {
+            let score = arguments.formula("score").expect("the score is required");
+            let untried = arguments.formula(UNTRIED.name).cloned();
+            made(Argmax {
+                score: score.clone(),
+                untried: untried.unwrap_or_else(|| Formula::of(Variable::Infinity)),
+            })
         },
     ),
     entry(

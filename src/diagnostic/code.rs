@@ -65,6 +65,7 @@ codes! {
     ExpectUnmet = "expect::unmet",
     Limit = "limit::exceeded",
     Unused = "warning::unused",
+    DividesByCost = "warning::divides_by_cost",
     LongBlock = "warning::long_block",
     NeverSafe = "warning::never_safe",
     SamePolicy = "warning::same_policy",

@@ -8,6 +8,7 @@ use super::policy::{BlockCounts, PolicyResults};
 use super::reward_check::RewardCheck;
 use super::trace::{TraceEnding, cut, join_stretches};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::formula::Fault;
 use crate::interpret::{Case, DeclaredPolicy, Scenario};
 use crate::policy::{BadTerm, Pace, PolicyError};
 use crate::simulation::{
@@ -262,9 +263,23 @@ impl<'a> CaseSimulator<'a> {
     /// The error for a policy that failed in the middle of a run.
     fn blame(&self, policy: &DeclaredPolicy, failure: RunError) -> Box<Diagnostic> {
         let (code, help) = match failure.error {
-            PolicyError::Score { .. } => (
+            PolicyError::Chance { value, .. } if !value.is_nan() => {
+                (Code::BadScore, "keep it in range, as in `min(1, 10 / t)`")
+            }
+            PolicyError::Value {
+                fault: Some(Fault::Draw(..)),
+                ..
+            } => (
                 Code::BadScore,
-                "look for 0/0, a root of a negative number or `ln` of 0 or less, and guard it with `max`",
+                "keep the parameters in range with `min`, `max` or `if`",
+            ),
+            PolicyError::Value { value, .. } if !value.is_nan() => (
+                Code::BadScore,
+                "look for `ln` of 0 or a division by 0, and guard it with `max` or `if`",
+            ),
+            PolicyError::Value { .. } | PolicyError::Chance { .. } => (
+                Code::BadScore,
+                "guard that step with `max` or `if`, as in `sqrt(max(0, x))` or `if(cost > 0, mean / cost, infinity)`",
             ),
             PolicyError::Schedule(_) => (Code::BadSchedule, BadTerm::HELP),
             PolicyError::NoSuchArm(_) => (Code::BadScore, "number the arms from 0"),

@@ -2,9 +2,10 @@
 
 use super::term::{Measure, Term};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::formula::Comparison;
 use crate::model::Number;
 use crate::simulation::Metric;
-use crate::syntax::{Comparison, Relation};
+use crate::syntax::Relation;
 
 const CHANGE_THE_CONDITION: &str = "if the result is right, change the condition";
 const USE_MORE_RUNS: &str = "use more runs before you trust this result or change the condition";

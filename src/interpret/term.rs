@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::catalogue;
-use crate::formula::{Formula, Operation, Slot, Steps, Variable};
+use crate::formula::{Formula, Operation, Slot, Source, Steps, Variable};
 use crate::model::Number;
 use crate::simulation::Metric;
 
@@ -14,8 +14,19 @@ pub enum Term {
     Variable(Variable),
     /// A result in a condition, which has its value after the runs.
     Measure(Measure),
-    /// An operation on one operand or two.
+    /// An operation and its operands.
     Apply(Operation, Vec<Term>),
+    Draw(Box<Draw>),
+}
+
+/// A `draw` in a formula, which is made during a run.
+#[derive(Clone)]
+pub struct Draw {
+    pub source: Source,
+    /// There are none if the source knows them already.
+    pub parameters: Vec<Term>,
+    /// The distribution as a label shows it.
+    pub text: String,
 }
 
 /// A result that a condition asks for. Arms and policies are numbered as declared.
@@ -33,6 +44,7 @@ pub enum Measure {
 /// How tightly an operator binds, from loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
+    Comparison,
     Sum,
     Product,
     Negation,
@@ -55,14 +67,25 @@ impl Term {
             Self::Variable(variable) => steps.load(*variable),
             Self::Measure(_) => unreachable!("only a condition can name a result"),
             Self::Apply(operation, operands) => {
-                let left = operands[0].add_to(steps);
-                let right = match operands.get(1) {
-                    Some(operand) => operand.add_to(steps),
-                    None => left,
-                };
-                steps.apply(*operation, left, right)
+                let operands = add_all(operands, steps);
+                steps.apply(*operation, &operands)
+            }
+            Self::Draw(draw) => {
+                let parameters = add_all(&draw.parameters, steps);
+                steps.draw(draw.source.clone(), &parameters)
             }
         }
+    }
+
+    /// How many operations the term has. Each number counts as one too.
+    pub fn size(&self) -> usize {
+        let parts = match self {
+            Self::Apply(_, operands) => &operands[..],
+            Self::Draw(draw) => &draw.parameters,
+            Self::Variable(_) => return 0,
+            _ => &[],
+        };
+        1 + parts.iter().map(Self::size).sum::<usize>()
     }
 
     /// Works out the term of a condition. It has no value if a result that it needs has none, or
@@ -70,8 +93,12 @@ impl Term {
     pub fn resolve(&self, measure: &mut dyn FnMut(Measure) -> Option<Number>) -> Option<Number> {
         match self {
             Self::Number(number) => Some(number.clone()),
-            Self::Variable(_) => unreachable!("only a formula has variables"),
+            Self::Variable(_) | Self::Draw(_) => unreachable!("only a formula has these"),
             Self::Measure(wanted) => measure(*wanted),
+            Self::Apply(Operation::If, operands) => {
+                let holds = operands[0].resolve(measure)? == 1.into();
+                operands[if holds { 1 } else { 2 }].resolve(measure)
+            }
             Self::Apply(operation, operands) => {
                 let left = operands[0].resolve(measure)?;
                 let right = match operands.get(1) {
@@ -105,6 +132,9 @@ impl Term {
                 None => Precedence::Atom,
             };
         }
+        if let Self::Draw(_) = self {
+            return Precedence::Atom;
+        }
         // A number may be written as a fraction, or with a sign.
         let text = self.to_string();
         if text.contains('/') {
@@ -125,13 +155,18 @@ impl Term {
     }
 }
 
+fn add_all(terms: &[Term], steps: &mut Steps) -> Vec<Slot> {
+    terms.iter().map(|term| term.add_to(steps)).collect()
+}
+
 /// The sign and the precedence of an operation, unless it is written as a function.
 fn operator(operation: Operation) -> Option<(&'static str, Precedence)> {
     match operation {
-        Operation::Add => Some((" + ", Precedence::Sum)),
-        Operation::Subtract => Some((" - ", Precedence::Sum)),
-        Operation::Multiply => Some((" * ", Precedence::Product)),
-        Operation::Divide => Some((" / ", Precedence::Product)),
+        Operation::Compare(comparison) => Some((comparison.sign(), Precedence::Comparison)),
+        Operation::Add => Some(("+", Precedence::Sum)),
+        Operation::Subtract => Some(("-", Precedence::Sum)),
+        Operation::Multiply => Some(("*", Precedence::Product)),
+        Operation::Divide => Some(("/", Precedence::Product)),
         Operation::Negate => Some(("-", Precedence::Negation)),
         Operation::Power => Some(("^", Precedence::Power)),
         _ => None,
@@ -146,6 +181,7 @@ impl fmt::Display for Term {
             Self::Variable(variable) => f.write_str(catalogue::formula_variable(*variable).name),
             Self::Measure(_) => unreachable!("only formulas are written out"),
             Self::Apply(operation, operands) => write_operation(f, *operation, operands),
+            Self::Draw(draw) => write!(f, "draw({})", draw.text),
         }
     }
 }
@@ -170,7 +206,11 @@ fn write_operation(f: &mut fmt::Formatter, operation: Operation, operands: &[Ter
                 )
             };
             left.write(f, brackets_left)?;
-            f.write_str(sign)?;
+            if operation == Operation::Power {
+                f.write_str(sign)?;
+            } else {
+                write!(f, " {sign} ")?;
+            }
             right.write(f, brackets_right)
         }
         _ => {

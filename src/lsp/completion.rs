@@ -217,9 +217,12 @@ fn values(cursor: &Cursor) -> Vec<Offer> {
 fn formula_variables(cursor: &Cursor) -> Vec<Offer> {
     for bracket in cursor.enclosing_brackets() {
         if let Some(parameter) = bracket.current_parameter()
-            && let ParameterKind::Formula(variables) = parameter.kind
+            && let ParameterKind::Formula(kind) = parameter.kind
         {
-            let built_ins = variables.iter().map(|&variable| formula_variable(variable));
+            let built_ins = kind
+                .variables
+                .iter()
+                .map(|&variable| formula_variable(variable));
             return built_ins
                 .map(|built_in| Offer::built_in(built_in, CompletionItemKind::Variable))
                 .collect();

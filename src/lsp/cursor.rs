@@ -87,7 +87,7 @@ impl<'a> Cursor<'a> {
     pub fn built_in(&self, name: &str) -> Option<&'static About> {
         let groups: &[Group] = match self.keyword {
             Some(Keyword::Arm) => &[Group::Distribution],
-            Some(Keyword::Policy) => &[Group::Policy, Group::FormulaVariable],
+            Some(Keyword::Policy) => &[Group::Policy, Group::FormulaVariable, Group::Distribution],
             Some(Keyword::Report) => &[
                 Group::Report,
                 Group::Metric,

@@ -2,37 +2,73 @@
 
 use std::fmt;
 
+use crate::formula::{Fault, value_in_words};
 use crate::model::{ArmId, DeclaredId};
 use crate::text::significant;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PolicyError {
-    /// A formula gave an arm the score NaN or −∞.
-    Score {
+    /// A formula gave an arm NaN, or gave the LP the score −∞.
+    Value {
+        role: Role,
         arm: ArmId,
         value: f64,
+        fault: Option<Fault>,
+    },
+    /// The formula for ε gave something other than a chance.
+    Chance {
+        value: f64,
+        fault: Option<Fault>,
     },
     Schedule(BadTerm),
     /// A policy written in Rust chose a number that no arm has.
     NoSuchArm(DeclaredId),
 }
 
+/// What a formula's value for an arm is used as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Score,
+    Untried,
+    Level,
+}
+
 impl PolicyError {
     pub fn describe(self, arm_name: impl FnOnce(ArmId) -> String) -> String {
         match self {
-            Self::Score { arm, value } => {
-                let value = if value.is_nan() {
-                    "not a number"
-                } else {
-                    "−∞"
+            Self::Value {
+                role,
+                arm,
+                value,
+                fault,
+            } => {
+                let noun = match role {
+                    Role::Score => "the score",
+                    Role::Untried => "the `untried` score",
+                    Role::Level => "the level",
                 };
-                format!("the score of {} is {value}", arm_name(arm))
+                format!("{noun} of {} is {}", arm_name(arm), explained(value, fault))
+            }
+            Self::Chance { value, fault } if value.is_nan() => {
+                format!("`epsilon` is {}", explained(value, fault))
+            }
+            Self::Chance { value, .. } => {
+                let value = value_in_words(value);
+                format!("`epsilon` must be from 0 to 1, but it is {value}")
             }
             Self::Schedule(term) => term.to_string(),
             Self::NoSuchArm(DeclaredId(number)) => {
                 format!("a policy chose arm {number}, which does not exist")
             }
         }
+    }
+}
+
+fn explained(value: f64, fault: Option<Fault>) -> String {
+    let value = value_in_words(value);
+    match fault {
+        Some(fault) => format!("{value}: {fault}"),
+        None => value,
     }
 }
 

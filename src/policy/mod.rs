@@ -23,7 +23,7 @@ mod view;
 pub use built_in::*;
 pub use custom::{Custom, Policy, Turn};
 pub use decision::{Decision, Plan, Reason, Stretch};
-pub use error::{BadTerm, PolicyError};
+pub use error::{BadTerm, PolicyError, Role};
 pub use fence::{Fence, Repetition};
 pub use history::History;
 pub use parts::Schedule;

@@ -11,13 +11,13 @@ use super::keyword::Keyword;
 use super::limits::{MAX_ARGUMENTS, MAX_DEPTH, too_deep, too_large_number, too_many_arguments};
 use super::mistake;
 use super::tree::{
-    Argument, ArmReward, ArmStatement, BudgetStatement, Call, Comparison, Condition, CostClause,
-    Expression, ExpressionKind, FeedbackStatement, ForClause, LogClause, Name, Parsed,
-    PolicyStatement, Relation, StatementKind,
+    Argument, ArmReward, ArmStatement, BudgetStatement, Call, Condition, CostClause, Expression,
+    ExpressionKind, FeedbackStatement, ForClause, LogClause, Name, Parsed, PolicyStatement,
+    Relation, StatementKind,
 };
 use super::words::{name_text, path_text};
 use crate::diagnostic::Span;
-use crate::formula::Operation;
+use crate::formula::{Comparison, Operation};
 use crate::model::Number;
 
 // An operator of higher precedence holds its operands more tightly.
@@ -203,18 +203,11 @@ impl<'a> Children<'a> {
         let left = self.expression()?;
         let sign = self.next();
         let right = self.expression()?;
-        let relation = match sign.as_str() {
-            "==" => Relation::Compare(Comparison::Equal),
-            "!=" => Relation::Compare(Comparison::NotEqual),
-            "<" => Relation::Compare(Comparison::Less),
-            "<=" => Relation::Compare(Comparison::LessOrEqual),
-            ">" => Relation::Compare(Comparison::Greater),
-            ">=" => Relation::Compare(Comparison::GreaterOrEqual),
-            "~=" => {
-                self.skip(Rule::WITHIN);
-                Relation::Within(self.expression()?)
-            }
-            other => unreachable!("`{other}` is not a comparison"),
+        let relation = if sign.as_rule() == Rule::about {
+            self.skip(Rule::WITHIN);
+            Relation::Within(self.expression()?)
+        } else {
+            Relation::Compare(comparison(&sign))
         };
         Ok(StatementKind::Expect(Box::new(Condition {
             left,
@@ -259,7 +252,9 @@ impl<'a> Children<'a> {
 
     /// Reads the arguments, if there are any, that follow `name`.
     fn call_of(&mut self, name: Name) -> Parsed<Call> {
-        let Some(pair) = self.next_if(Rule::arguments) else {
+        let is_arguments =
+            |pair: &Pair<Rule>| matches!(pair.as_rule(), Rule::arguments | Rule::if_arguments);
+        let Some(pair) = self.pairs.next_if(is_arguments) else {
             return Ok(Call {
                 span: name.span,
                 name,
@@ -281,10 +276,17 @@ impl<'a> Children<'a> {
 
     fn argument(&mut self) -> Parsed<Argument> {
         let is_named = self.is_at(Rule::parameter);
-        Ok(Argument {
-            parameter: is_named.then(|| self.name_before(Rule::equals)),
-            value: self.expression()?,
-        })
+        let parameter = is_named.then(|| self.name_before(Rule::equals));
+        let mut value = self.expression()?;
+        if let Some(sign) = self.next_if(Rule::comparison) {
+            let operation = Operation::Compare(comparison(&sign));
+            let right = self.expression()?;
+            value = Expression {
+                span: value.span.to(right.span),
+                kind: ExpressionKind::Apply(operation, vec![value, right]),
+            };
+        }
+        Ok(Argument { parameter, value })
     }
 
     /// Reads the items between two brackets, and passes over the brackets and commas.
@@ -428,6 +430,12 @@ impl<'a> Children<'a> {
         };
         Ok(Expression { span, kind })
     }
+}
+
+fn comparison(sign: &Pair<Rule>) -> Comparison {
+    let is_spelt = |comparison: &Comparison| comparison.sign() == sign.as_str();
+    let found = Comparison::ALL.into_iter().find(is_spelt);
+    found.expect("the grammar has these signs")
 }
 
 /// How many of the children of `pair` match one of `rules`.

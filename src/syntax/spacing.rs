@@ -143,7 +143,8 @@ impl TokenWriter<'_> {
         let attaches = closes_bracket(rule)
             || rule == Rule::comma
             || is_tight(token)
-            || (opens_bracket(rule) && matches!(parent, Rule::arguments | Rule::index));
+            || (opens_bracket(rule)
+                && matches!(parent, Rule::arguments | Rule::if_arguments | Rule::index));
         !(attaches || self.previous_attaches || cell.is_empty())
     }
 

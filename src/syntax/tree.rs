@@ -1,10 +1,8 @@
 //! The syntax tree. Each part carries its span, so that an error can point at it.
 
-use std::cmp::Ordering;
-
 use super::keyword::Keyword;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::formula::Operation;
+use crate::formula::{Comparison, Operation};
 use crate::model::Number;
 
 /// A part of the tree, or the syntax error that stands in its way. The error is boxed because it
@@ -160,30 +158,6 @@ pub enum Relation<Tolerance> {
     Compare(Comparison),
     /// `LEFT ~= RIGHT within TOLERANCE`.
     Within(Tolerance),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl Comparison {
-    /// Whether the comparison is true when the left side stands in this order to the right.
-    pub fn holds(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::LessOrEqual => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::GreaterOrEqual => order.is_ge(),
-        }
-    }
 }
 
 /// A word, or the text of a string.

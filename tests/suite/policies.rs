@@ -6,7 +6,7 @@ use crate::support::{THESIS, assert_has_every_policy, piped, results};
 
 /// The policies that soon find the best arms. `OTHERS` has the rest.
 const LEARNERS: &str = "policy thrifty\npolicy thompson\npolicy kl_ucb\npolicy block_ucb\npolicy ucb1\npolicy epsilon_greedy\n";
-const OTHERS: &str = "policy greedy\npolicy sbp\npolicy spp\npolicy oracle\npolicy index(mean + 1 / pulls)\npolicy omega_ucb\n";
+const OTHERS: &str = "policy greedy\npolicy sbp\npolicy spp\npolicy oracle\npolicy index(mean + 1 / pulls)\npolicy argmax(mean + 1 / pulls)\npolicy omega_ucb\n";
 
 fn policies(scenario: &str) -> Vec<Value> {
     results(scenario, &[])["cases"][0]["policies"]

@@ -2,25 +2,17 @@
 
 use super::binding::bind;
 use super::column::check_column;
-use super::domain::{check_domain, evaluate_in_domain};
-use super::evaluate::{evaluate_list, evaluate_term};
+use super::domain::{evaluate_in_domain, evaluate_list_in_domain};
+use super::formula::check_formula;
 use super::unknown::takes_a_number;
-use super::vocabulary::Vocabulary;
 use crate::catalogue::{
     self, About, ArgumentError, ArgumentValue, Arguments, Domain, METRICS, Parameter, ParameterKind,
 };
 use crate::diagnostic::{Code, Diagnostic, Span, choices, quoted};
-use crate::formula::Variable;
 use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Varies, check_all};
 use crate::simulation::MAX_RUNS;
 use crate::syntax::{Argument, Callee, Expression, ExpressionKind, Keyword};
-use crate::text::{grouped, shortened};
-
-/// Each operation of a formula needs memory for a whole batch of arms.
-const MAX_FORMULA_SIZE: usize = 2_000;
-
-/// The work of checking one item of a list, and of keeping it.
-const STEPS_PER_ITEM: usize = 4;
+use crate::text::shortened;
 
 /// Each case keeps its own copy of a text, so a long one counts as work.
 const BYTES_PER_STEP: usize = 16;
@@ -158,8 +150,11 @@ fn check_argument(
 ) -> Checked<Evaluated<ArgumentValue>> {
     let value = match parameter.kind {
         ParameterKind::Number(domain) => return number(checker, parameter, expression, domain),
-        ParameterKind::List(domain) => return list(checker, parameter, expression, domain),
-        ParameterKind::Formula(variables) => return formula(checker, expression, variables),
+        ParameterKind::List(domain) => {
+            let list = evaluate_list_in_domain(checker, expression, domain, parameter.name)?;
+            return Ok(list.map(ArgumentValue::List));
+        }
+        ParameterKind::Formula(kind) => return check_formula(checker, parameter, expression, kind),
         ParameterKind::Run(_) if !is_bare_word(checker, expression) => {
             return number(checker, parameter, expression, Domain::Whole(1, MAX_RUNS));
         }
@@ -197,43 +192,6 @@ fn number(
     let what = ["`", parameter.name, "`"].concat();
     let number = evaluate_in_domain(checker, expression, domain, &what)?;
     Ok(number.map(ArgumentValue::Number))
-}
-
-fn list(
-    checker: &mut Checker,
-    parameter: &Parameter,
-    expression: &Expression,
-    domain: Domain,
-) -> Checked<Evaluated<ArgumentValue>> {
-    let list = evaluate_list(checker, expression)?;
-    checker.spend(STEPS_PER_ITEM * list.value.len(), expression.span)?;
-    let what = format!("each of `{}`", parameter.name);
-    for item in list.value.iter() {
-        check_domain(checker, item, list.varies, domain, &what, expression.span)?;
-    }
-    Ok(list.map(ArgumentValue::List))
-}
-
-fn formula(
-    checker: &mut Checker,
-    expression: &Expression,
-    variables: &'static [Variable],
-) -> Checked<Evaluated<ArgumentValue>> {
-    let term = evaluate_term(checker, expression, Vocabulary::Formula(variables))?;
-    let formula = term.value.compile();
-    if formula.size() > MAX_FORMULA_SIZE {
-        let message = format!(
-            "the formula has more than the limit of {} operations",
-            grouped(MAX_FORMULA_SIZE as u64)
-        );
-        let error = Diagnostic::limit(expression.span, message, "use a shorter formula");
-        return Err(checker.report(error));
-    }
-    let text = term.value.to_string();
-    Ok(Evaluated::new(
-        ArgumentValue::Formula { formula, text },
-        term.varies,
-    ))
 }
 
 /// Whether the expression is a name, and not that of a variable.

@@ -102,6 +102,10 @@ fn no_value(fault: NumberFault, operation: Operation, span: Span) -> Diagnostic 
             "only a number above 0 has a logarithm",
             "give `ln` a number above 0",
         ),
+        (_, Operation::Kl) => (
+            "this divergence has no finite value",
+            "give `kl` two chances from 0 to 1, of which the second is neither 0 nor 1",
+        ),
         (_, Operation::Round) => (
             "a number cannot be rounded to this many digits",
             "give a whole number of digits from -300 to 300",

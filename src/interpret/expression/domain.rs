@@ -1,12 +1,17 @@
 //! Whether a number lies in the range that its use allows.
 
-use super::evaluate::evaluate_number;
+use std::sync::Arc;
+
+use super::evaluate::{evaluate_list, evaluate_number};
 use crate::catalogue::Domain;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::state::{Checked, Checker, Evaluated, Varies};
 use crate::model::Number;
 use crate::syntax::Expression;
 use crate::text::grouped;
+
+/// The work of checking one item of a list, and of keeping it.
+const STEPS_PER_ITEM: usize = 4;
 
 /// Evaluates a number that must lie in `domain`. A message calls the number `what`.
 pub fn evaluate_in_domain(
@@ -24,6 +29,22 @@ pub fn evaluate_in_domain(
     }
     check_domain(checker, &number.value, number.varies, domain, what, span)?;
     Ok(number)
+}
+
+/// Evaluates the list for `parameter`, each of whose items must lie in `domain`.
+pub fn evaluate_list_in_domain(
+    checker: &mut Checker,
+    expression: &Expression,
+    domain: Domain,
+    parameter: &str,
+) -> Checked<Evaluated<Arc<[Number]>>> {
+    let list = evaluate_list(checker, expression)?;
+    checker.spend(STEPS_PER_ITEM * list.value.len(), expression.span)?;
+    let what = format!("each of `{parameter}`");
+    for item in list.value.iter() {
+        check_domain(checker, item, list.varies, domain, &what, expression.span)?;
+    }
+    Ok(list)
 }
 
 /// `horizon 10.000` is a valid way to write 10, but much of the world means ten thousand by it.

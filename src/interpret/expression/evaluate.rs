@@ -7,8 +7,9 @@ use super::binding::bind;
 use super::lists::{check_list_shape, item_at, range};
 use super::unknown::{unknown_function, unknown_variable};
 use super::vocabulary::Vocabulary;
-use crate::catalogue::{self, FUNCTIONS};
+use crate::catalogue::{self, About, FUNCTIONS, Function};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::formula::Operation;
 use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Value, check_all};
 use crate::interpret::term::Term;
 use crate::model::Number;
@@ -172,15 +173,11 @@ impl<'e, 'a> Evaluator<'e, 'a> {
 
     fn call(&mut self, callee: Callee) -> Checked<Evaluated<Term>> {
         if let Some(function) = catalogue::find(FUNCTIONS, callee.name) {
-            let bound = bind(self.checker, callee, &function.about);
-            let mut operands = Evaluated::constant(Vec::new());
-            check_all(bound.arguments.iter().map(|&(parameter, argument)| {
-                self.add_operands(argument, parameter.takes_many(), &mut operands)
-            }))?;
-            if !bound.is_complete {
-                return Err(Reported);
-            }
-            return apply_function(self.checker, function.meaning, operands, callee.span);
+            return match function.meaning {
+                Function::Draw => self.draw(callee),
+                Function::Apply(Operation::If) => self.choose(callee, &function.about),
+                Function::Apply(operation) => self.function(callee, &function.about, operation),
+            };
         }
         if let Some(measures) = self.vocabulary.measures_with(callee.name) {
             let measure = measures.check_measure(self.checker, callee)?;
@@ -188,6 +185,54 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
         let unknown = unknown_function(&self.checker.scope, callee, self.vocabulary);
         Err(self.checker.report(unknown))
+    }
+
+    fn function(
+        &mut self,
+        callee: Callee,
+        about: &'static About,
+        operation: Operation,
+    ) -> Checked<Evaluated<Term>> {
+        let bound = bind(self.checker, callee, about);
+        let mut operands = Evaluated::constant(Vec::new());
+        check_all(bound.arguments.iter().map(|&(parameter, argument)| {
+            self.add_operands(argument, parameter.takes_many(), &mut operands)
+        }))?;
+        if !bound.is_complete {
+            return Err(Reported);
+        }
+        apply_function(self.checker, operation, operands, callee.span)
+    }
+
+    /// An `if`. Where its condition is known, the branch that it does not take needs no value.
+    fn choose(&mut self, callee: Callee, about: &'static About) -> Checked<Evaluated<Term>> {
+        let bound = bind(self.checker, callee, about);
+        let (&[(_, condition), (_, x), (_, y)], true) = (&bound.arguments[..], bound.is_complete)
+        else {
+            return Err(Reported);
+        };
+        let condition = self.term(condition)?;
+        let Term::Number(truth) = &condition.value else {
+            let operands = check_all([Ok(condition), self.term(x), self.term(y)])?;
+            let operands = Evaluated::join(operands);
+            return Ok(operands.map(|operands| Term::Apply(Operation::If, operands)));
+        };
+        let (taken, passed_over) = if *truth == 1.into() { (x, y) } else { (y, x) };
+        // Its names are not unused, since another case may take that branch.
+        passed_over.each_name(&mut |name| drop(self.checker.scope.read(name)));
+        let mut result = self.term(taken)?;
+        result.varies |= condition.varies;
+        Ok(result)
+    }
+
+    fn draw(&mut self, callee: Callee) -> Checked<Evaluated<Term>> {
+        if let Vocabulary::Formula { kind, check_draw } = self.vocabulary {
+            return check_draw(self.checker, callee, kind);
+        }
+        let message = "only a policy's formula can draw";
+        let help = "give a number here";
+        let error = Diagnostic::new(Code::WrongKind, callee.span, message, help);
+        Err(self.checker.report(error.labelled("random")))
     }
 
     /// Adds an argument to a function's operands. Where a list is allowed, each item is an operand.

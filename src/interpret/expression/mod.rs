@@ -6,6 +6,7 @@ mod binding;
 mod column;
 mod domain;
 mod evaluate;
+mod formula;
 mod lists;
 mod unknown;
 mod vocabulary;

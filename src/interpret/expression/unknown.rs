@@ -144,6 +144,12 @@ pub fn unknown_function(scope: &Scope, callee: Callee, vocabulary: Vocabulary) -
         }
         return advised;
     }
+    if let Vocabulary::Formula { kind, .. } = vocabulary
+        && kind.may_draw
+        && let Some(error) = misplaced(name, span, &[Group::Distribution])
+    {
+        return error.with_help(format!("for a number from it, write `draw({name}(…))`"));
+    }
     let likely_groups = [Group::Distribution, Group::Metric, Group::Measure];
     misplaced(name, span, &likely_groups).unwrap_or(unknown)
 }

@@ -1,20 +1,26 @@
 //! The names that an expression may use besides the user's variables and the functions.
 
-use crate::catalogue::{self, MEASURES, METRICS};
+use crate::catalogue::{self, FormulaKind, MEASURES, METRICS};
 use crate::formula::Variable;
-use crate::interpret::state::{Checked, Checker};
-use crate::interpret::term::Measure;
+use crate::interpret::state::{Checked, Checker, Evaluated};
+use crate::interpret::term::{Measure, Term};
 use crate::syntax::Callee;
 
 #[derive(Clone, Copy)]
 pub enum Vocabulary<'v> {
     /// There are no further names, so the value is known at once.
     Plain,
-    /// A policy's formula may use these variables.
-    Formula(&'static [Variable]),
+    /// A policy's formula may use the variables of its kind.
+    Formula {
+        kind: &'static FormulaKind,
+        check_draw: CheckDraw,
+    },
     /// A condition may ask for results.
     Condition(&'v dyn Measures),
 }
+
+/// Checks a call of `draw` in a formula, whose arguments hold formulas in turn.
+pub type CheckDraw = fn(&mut Checker, Callee, &'static FormulaKind) -> Checked<Evaluated<Term>>;
 
 /// Checks a result that a condition asks for, such as `regret(sbp)`. That takes the arms and the
 /// policies of the case, of which expressions otherwise know nothing.
@@ -28,7 +34,8 @@ impl<'v> Vocabulary<'v> {
     pub fn names<'n>(self) -> Vec<&'n str> {
         match self {
             Self::Plain => Vec::new(),
-            Self::Formula(variables) => variables
+            Self::Formula { kind, .. } => kind
+                .variables
                 .iter()
                 .map(|&variable| catalogue::formula_variable(variable).name)
                 .collect(),
@@ -39,10 +46,10 @@ impl<'v> Vocabulary<'v> {
     }
 
     pub fn formula_variable(self, name: &str) -> Option<Variable> {
-        let Self::Formula(variables) = self else {
+        let Self::Formula { kind, .. } = self else {
             return None;
         };
-        let mut variables = variables.iter().copied();
+        let mut variables = kind.variables.iter().copied();
         variables.find(|&variable| catalogue::formula_variable(variable).name == name)
     }
 
@@ -57,10 +64,14 @@ impl<'v> Vocabulary<'v> {
     }
 
     /// If `name` has a value here even without brackets after it, says what gives it that value.
+    /// A variable that a user's name may hide does not count.
     pub fn provider_of(self, name: &str) -> Option<&'static str> {
         match self {
             Self::Plain => None,
-            Self::Formula(_) => self.formula_variable(name).map(|_| "this formula"),
+            Self::Formula { kind, .. } => {
+                let variable = self.formula_variable(name)?;
+                (!kind.hidden_by_user.contains(&variable)).then_some("this formula")
+            }
             Self::Condition(_) => MEASURES
                 .iter()
                 .find(|entry| entry.about.name == name && entry.about.parameters.is_empty())

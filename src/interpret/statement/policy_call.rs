@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::catalogue::{self, ArgumentValue, Group, POLICIES, Parameter};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::catalogue::{self, ArgumentValue, Group, POLICIES, Parameter, ParameterKind};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::formula::Variable;
-use crate::interpret::expression::{check_call, find_built_in};
+use crate::interpret::expression::{CheckedCall, check_call, find_built_in};
 use crate::interpret::state::{Checked, Checker, Varies};
 use crate::simulation::AnyPolicySpec;
 use crate::syntax::{self, Callee};
@@ -52,14 +52,14 @@ pub fn check_policy_call(
         (entry.meaning)(&call.arguments, horizon).map_err(|error| call.report(checker, error))?;
 
     let kind = entry.about.name;
-    let arguments: Vec<String> = call
-        .arguments
-        .iter()
-        .map(|(parameter, value)| argument_text(parameter, value))
-        .collect();
-    let fault_span = match call.written.first() {
-        Some(&(_, span)) => span,
-        None => callee.span,
+    warn_of_dividing_by_cost(checker, callee, &call);
+    let arguments = call.arguments.iter();
+    let written = arguments.take(call.written.len());
+    let arguments = call.arguments.iter();
+    let telling = arguments.filter(|(parameter, value)| !value.is_default_formula(parameter));
+    let fault_span = match call.written[..] {
+        [(_, only)] => only,
+        _ => callee.span,
     };
     let names_horizon = call.arguments.iter().any(|(_, value)| {
         matches!(value, ArgumentValue::Formula { formula, .. } if formula.uses(Variable::Horizon))
@@ -67,25 +67,47 @@ pub fn check_policy_call(
     Ok(PolicyCall {
         names_horizon,
         kind,
-        label: call_text(kind, &arguments[..call.written.len()]),
-        identity: call_text(kind, &arguments),
+        label: call_text(kind, written),
+        identity: call_text(kind, telling),
         varies: call.varies,
         fault_span,
         spec,
     })
 }
 
+fn warn_of_dividing_by_cost(checker: &mut Checker, callee: Callee, call: &CheckedCall) {
+    for &(parameter, span) in &call.written {
+        if let ParameterKind::Formula(kind) = parameter.kind
+            && kind.is_weighed_by_lp
+            && let Some(formula) = call.arguments.formula(parameter.name)
+            && formula.divides_by(Variable::Cost)
+        {
+            let message = "this score divides by `cost`, but the LP weighs each arm's cost already";
+            let help = "to pull the arm with the highest ratio, as papers do, write `argmax` in place of `index`; or leave `cost` out";
+            let warning = Diagnostic::new(Code::DividesByCost, span, message, help)
+                .labelled("counts the cost twice");
+            checker.report(warning.with_fix_at(callee.name_span, "argmax"));
+        }
+    }
+}
+
 fn argument_text(parameter: &Parameter, value: &ArgumentValue) -> String {
     let name = parameter.name;
     match value {
         ArgumentValue::Number(number) => format!("{name}={number}"),
-        ArgumentValue::Formula { text, .. } if parameter.must_be_named => format!("{name}={text}"),
+        ArgumentValue::Formula { text, .. } if !parameter.is_required() => format!("{name}={text}"),
         ArgumentValue::Formula { text, .. } => text.clone(),
         _ => name.into(),
     }
 }
 
-fn call_text(kind: &str, arguments: &[String]) -> String {
+fn call_text<'a>(
+    kind: &str,
+    arguments: impl Iterator<Item = &'a (&'static Parameter, ArgumentValue)>,
+) -> String {
+    let arguments: Vec<String> = arguments
+        .map(|(parameter, value)| argument_text(parameter, value))
+        .collect();
     if arguments.is_empty() {
         return kind.into();
     }

@@ -10,9 +10,17 @@ use crate::model::{Family, Number, Stream, SubGamma};
 /// Past this shape the incomplete beta function loses more digits than a normal curve does.
 const NEARLY_NORMAL_SHAPE: f64 = 1e6;
 
+const CHECKED: &str = "the shapes are positive and bounded";
+
 #[derive(Debug)]
 pub struct Beta {
     mean: Number,
+    shapes: BetaShapes,
+}
+
+/// What it takes to draw from a beta distribution.
+#[derive(Debug)]
+pub struct BetaShapes {
     a: f64,
     b: f64,
     /// They have the shapes a and b, or both of those plus 1 if either is below 1.
@@ -21,13 +29,9 @@ pub struct Beta {
 
 impl Beta {
     pub fn new(a: &Number, b: &Number) -> Self {
-        const CHECKED: &str = "the shapes are positive and bounded";
         let mean = a.plus(b).and_then(|sum| a.over(&sum)).expect(CHECKED);
-        let a = a.to_f64();
-        let b = b.to_f64();
-        let raise = if a.min(b) < 1.0 { 1.0 } else { 0.0 };
-        let gammas = [a, b].map(|shape| Gamma::new(shape + raise, 1.0).expect(CHECKED));
-        Self { mean, a, b, gammas }
+        let shapes = BetaShapes::new(a.to_f64(), b.to_f64());
+        Self { mean, shapes }
     }
 }
 
@@ -45,27 +49,41 @@ impl Distribution for Beta {
 
     fn tails(&self) -> Option<SubGamma> {
         let mean = self.mean.to_f64();
-        let variance = mean * (1.0 - mean) / (self.a + self.b + 1.0);
+        let variance = mean * (1.0 - mean) / (self.shapes.a + self.shapes.b + 1.0);
         Some(SubGamma::bounded(mean, variance, self.support()))
     }
 
     fn histogram(&self) -> Option<Histogram> {
-        Some(Histogram::of_beta(self.a, self.b, 0.0, 1.0))
+        Some(Histogram::of_beta(self.shapes.a, self.shapes.b, 0.0, 1.0))
     }
 
     fn mean_up_to(&self, cap: f64) -> f64 {
         let mean = self.mean.to_f64();
-        if self.a.min(self.b) > NEARLY_NORMAL_SHAPE {
-            let sd = (mean * (1.0 - mean) / (self.a + self.b)).sqrt();
+        if self.shapes.a.min(self.shapes.b) > NEARLY_NORMAL_SHAPE {
+            let sd = (mean * (1.0 - mean) / (self.shapes.a + self.shapes.b)).sqrt();
             return cut_mean::of_normal(mean, sd, cap);
         }
-        let chance_below = |a: f64| cap.inc_beta(a, self.b, a.ln_beta(self.b));
-        mean * chance_below(self.a + 1.0) + cap * (1.0 - chance_below(self.a))
+        let chance_below = |a: f64| cap.inc_beta(a, self.shapes.b, a.ln_beta(self.shapes.b));
+        mean * chance_below(self.shapes.a + 1.0) + cap * (1.0 - chance_below(self.shapes.a))
+    }
+
+    #[inline]
+    fn draw(&self, stream: &mut Stream) -> f64 {
+        self.shapes.draw(stream)
+    }
+}
+
+impl BetaShapes {
+    #[inline]
+    pub fn new(a: f64, b: f64) -> Self {
+        let raise = if a.min(b) < 1.0 { 1.0 } else { 0.0 };
+        let gammas = [a, b].map(|shape| Gamma::new(shape + raise, 1.0).expect(CHECKED));
+        Self { a, b, gammas }
     }
 
     /// A beta variable is one gamma variable's share of the sum of two.
     #[inline]
-    fn draw(&self, stream: &mut Stream) -> f64 {
+    pub fn draw(&self, stream: &mut Stream) -> f64 {
         let part = stream.sample(self.gammas[0]);
         let mut rest = stream.sample(self.gammas[1]);
         if self.a.min(self.b) < 1.0 {

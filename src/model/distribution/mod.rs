@@ -16,9 +16,9 @@ mod poisson;
 mod tilt;
 mod uniform;
 
-pub use beta::Beta;
+pub use beta::{Beta, BetaShapes};
 pub use binomial::Binomial;
-pub use counts::{Odds, binomial as draw_binomial};
+pub use counts::{Odds, binomial as draw_binomial, poisson as draw_poisson};
 pub use discrete::Discrete;
 pub use exponential::Exponential;
 pub use histogram::Histogram;

@@ -2,19 +2,17 @@
 //!
 //! It gives no fence, because a formula need not rise with the mean or fall with the pulls.
 
-use std::sync::Arc;
-
-use crate::formula::{Formula, Variable, Workspace};
-use crate::model::{ArmId, Family, PerArm, Stream};
-use crate::policy::parts::{BasisChooser, explore_infinite, opening, score_unseen_arms};
+use crate::formula::{Formula, Variable};
+use crate::model::{ArmId, Family, PerArm, Stream, Summary};
+use crate::policy::parts::{
+    ArmFormula, BasisChooser, LARGEST_SCORE, clamp_scores, explore_infinite, opening,
+    score_unseen_arms,
+};
 use crate::policy::{
-    Decision, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Requirements, View,
+    Decision, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Requirements, Role, View,
 };
 
-/// A larger finite score counts as this large, so that the LP's differences stay finite.
-const LARGEST_SCORE: f64 = 1e280;
-
-pub struct Index(pub Arc<Formula>);
+pub struct Index(pub Formula);
 
 impl PolicySpec for Index {
     type State = IndexState;
@@ -28,58 +26,30 @@ impl PolicySpec for Index {
 
     fn start(&self, problem: &Problem) -> IndexState {
         IndexState {
-            formula: Arc::clone(&self.0),
-            workspace: Workspace::default(),
+            formula: ArmFormula::new(&self.0, Role::Score, problem),
             scores: problem.per_arm(0.0),
-            mean_bills: problem.caps.clone(),
             chooser: BasisChooser::new(problem),
         }
     }
 
-    fn needs_variance(&self, _: Family) -> bool {
-        self.0.uses(Variable::Variance)
+    fn needs_variance(&self, family: Family) -> bool {
+        ArmFormula::needs_variance(&self.0, family)
     }
 }
 
 pub struct IndexState {
-    formula: Arc<Formula>,
-    workspace: Workspace,
+    formula: ArmFormula,
     scores: PerArm<f64>,
-    mean_bills: PerArm<f64>,
     chooser: BasisChooser,
 }
 
 impl IndexState {
     #[inline(always)]
-    fn work_out_scores(&mut self, view: &View) {
-        let View {
-            problem,
-            history,
-            balance,
-        } = *view;
-        let shared_value = |variable| match variable {
-            Variable::Periods => history.periods as f64,
-            Variable::Horizon => problem
-                .horizon
-                .map_or(f64::INFINITY, |horizon| horizon as f64),
-            Variable::Arms => problem.prices.real_arms().len() as f64,
-            Variable::Budget => problem.budget,
-            Variable::Balance => problem.money(balance),
-            _ => unreachable!("an index has no other variable that all arms share"),
-        };
-        let values_by_arm = |variable| match variable {
-            Variable::Mean => history.rewards.means.values(),
-            Variable::Variance => history.rewards.variances.values(),
-            Variable::Pulls => history.rewards.seen.values(),
-            Variable::Cost => self.mean_bills.values(),
-            _ => unreachable!("no other variable differs between arms"),
-        };
-        let scores = self.scores.values_mut();
-        self.formula
-            .evaluate(&mut self.workspace, shared_value, values_by_arm, scores);
+    fn work_out_scores(&mut self, view: &View, stream: &mut Stream) {
+        self.formula.work_out(view, stream, &mut self.scores);
         // A formula has nothing to go on for these arms.
         score_unseen_arms(view, &mut self.scores);
-        if let Some(idle) = problem.prices.idle() {
+        if let Some(idle) = view.problem.prices.idle() {
             self.scores[idle] = 0.0;
         }
     }
@@ -102,26 +72,29 @@ impl PolicyState for IndexState {
         if let Some(opening) = opening(view) {
             return Ok(opening);
         }
-        self.work_out_scores(view);
+        self.work_out_scores(view, stream);
         if !self.has_only_ordinary_scores() {
             for (arm, &value) in self.scores.iter() {
                 if value.is_nan() || value == f64::NEG_INFINITY {
-                    return Err(PolicyError::Score { arm, value });
+                    return Err(self.formula.refuse(arm, value));
                 }
             }
             if let Some(decision) = explore_infinite(view, &self.scores, stream) {
                 return Ok(decision);
             }
-            for score in self.scores.values_mut() {
-                *score = score.clamp(-LARGEST_SCORE, LARGEST_SCORE);
-            }
+            clamp_scores(&mut self.scores);
         }
         let basis = self.chooser.choose(view, &self.scores, stream);
         Ok(PlayMode::Spend.play(basis, view, stream))
     }
 
     #[inline]
-    fn billed(&mut self, view: &View, arm: ArmId) {
-        self.mean_bills[arm] = view.mean_bill(arm);
+    fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
+        self.formula.note_change(arm);
+    }
+
+    #[inline]
+    fn billed(&mut self, _: &View, arm: ArmId) {
+        self.formula.note_change(arm);
     }
 }

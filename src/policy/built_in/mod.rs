@@ -2,6 +2,7 @@
 //!
 //! `greedy` is the simplest that learns, and the one to read first.
 
+mod argmax;
 mod block_ucb;
 mod epsilon_greedy;
 mod greedy;
@@ -15,11 +16,12 @@ mod thompson;
 mod thrifty;
 mod ucb1;
 
+pub use argmax::Argmax;
 pub use block_ucb::BlockUcb;
-pub use epsilon_greedy::EpsilonGreedy;
+pub use epsilon_greedy::{Epsilon, EpsilonGreedy};
 pub use greedy::Greedy;
 pub use index::Index;
-pub use kl_ucb::KlUcb;
+pub use kl_ucb::{KlUcb, KlUcbAtLevel};
 pub use omega_ucb::OmegaUcb;
 pub use oracle::Oracle;
 pub use sbp::Sbp;

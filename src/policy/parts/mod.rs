@@ -1,5 +1,6 @@
 //! Machinery that several policies share.
 
+mod arm_formula;
 mod basis_chooser;
 mod fence_search;
 mod kept_tie;
@@ -13,13 +14,14 @@ mod schedule;
 mod score;
 mod score_table;
 
+pub use arm_formula::{ArmFormula, Untried, read_variable};
 pub use basis_chooser::{BasisChooser, ExactScores};
 pub use fence_search::{Candidate, FenceSearch};
 pub use kept_tie::KeptTie;
 pub use kl_score::KlScore;
 pub use opening::{opening, score_unseen_arms};
 pub use optimist::{Optimist, fence_of_scores};
-pub use pick::{explore_infinite, pick_uniformly};
+pub use pick::{LARGEST_SCORE, clamp_scores, explore_infinite, pick_uniformly};
 pub use rare_event::RareEvent;
 pub use sample_mean_lp::SampleMeanLp;
 pub use schedule::{Schedule, ScheduleCursor};

@@ -1,10 +1,20 @@
-//! Draws one arm from among several that a policy cannot tell apart.
+//! Draws one arm from among several that a policy cannot tell apart, such as those that score +∞.
 
 use rand::RngExt;
 
 use crate::model::{ArmId, PerArm, Stream};
 use crate::policy::play_mode::explore;
 use crate::policy::{Decision, View};
+
+/// A larger finite score counts as this large, so that the LP's differences stay finite.
+pub const LARGEST_SCORE: f64 = 1e280;
+
+/// Makes scores fit for the LP, once no arm that scores +∞ is left to explore.
+pub fn clamp_scores(scores: &mut PerArm<f64>) {
+    for score in scores.values_mut() {
+        *score = score.clamp(-LARGEST_SCORE, LARGEST_SCORE);
+    }
+}
 
 /// Explores one of the usable arms whose score is +∞, if there is any.
 pub fn explore_infinite(

@@ -5,7 +5,7 @@
 
 use super::{BasisChooser, KeptTie, explore_infinite, score_unseen_arms};
 use crate::model::lp::StableRegion;
-use crate::model::{ArmId, ArmSet, Basis, Stream};
+use crate::model::{ArmId, ArmSet, Basis, PerArm, Stream};
 use crate::policy::{Decision, Fence, PlayMode, Problem, Repetition, View};
 
 /// A fence for this many repeats is worth a fresh region, centred on the present means.
@@ -63,7 +63,12 @@ impl SampleMeanLp {
         if let Some(decision) = explore_infinite(view, &scores, stream) {
             return decision;
         }
-        let basis = self.chooser.choose(view, &scores, stream);
+        self.spend_on(view, &scores, stream)
+    }
+
+    /// Spends on the LP of other scores, while some arm has not been seen.
+    pub fn spend_on(&mut self, view: &View, scores: &PerArm<f64>, stream: &mut Stream) -> Decision {
+        let basis = self.chooser.choose(view, scores, stream);
         PlayMode::Spend.play(basis, view, stream)
     }
 

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::formula::{Formula, Operation, Steps, Variable, Workspace};
+use rand::SeedableRng;
+
+use crate::formula::{Evaluator, Formula, Operation, Steps, Variable};
+use crate::model::Stream;
 use crate::policy::{BadTerm, PolicyError};
 
 /// A power that should be whole, such as 32^1.2, may come out just below. This factor lifts it
@@ -26,11 +29,11 @@ impl Schedule {
             first_terms: Vec::new(),
             horizon,
         };
-        let mut workspace = Workspace::default();
+        let mut evaluator = Evaluator::new(&schedule.formula, 1);
         let mut term = 0;
         while term <= horizon && schedule.first_terms.len() < Self::CHECKED_TERMS {
             let m = schedule.first_terms.len() as u64 + 1;
-            term = schedule.work_out(m, term, &mut workspace)?;
+            term = schedule.work_out(m, term, &mut evaluator)?;
             schedule.first_terms.push(term);
         }
         Ok(Arc::new(schedule))
@@ -41,16 +44,14 @@ impl Schedule {
         let mut steps = Steps::default();
         let m = steps.load(Variable::Term);
         let exponent = steps.constant(exponent);
-        let power = steps.apply(Operation::Power, m, exponent);
+        let power = steps.apply(Operation::Power, &[m, exponent]);
         steps.finish(power)
     }
 
     /// The term τ_m. Any term beyond the horizon is given as `u64::MAX`, which no run reaches.
-    fn work_out(&self, m: u64, previous: u64, workspace: &mut Workspace) -> Result<u64, BadTerm> {
-        let mut result = [0.0];
-        self.formula
-            .evaluate(workspace, |_| m as f64, |_| &[], &mut result);
-        let [value] = result;
+    fn work_out(&self, m: u64, previous: u64, evaluator: &mut Evaluator) -> Result<u64, BadTerm> {
+        // A schedule draws nothing, so any stream will do.
+        let value = evaluator.evaluate_one(|_| m as f64, &mut Stream::seed_from_u64(0));
         let term = (value * LIFT) as u64;
         if term <= previous || (m == 1 && term != 1) {
             return Err(BadTerm { m, value, previous });
@@ -62,7 +63,8 @@ impl Schedule {
 /// How far one run has come in a schedule.
 pub struct ScheduleCursor {
     schedule: Arc<Schedule>,
-    workspace: Workspace,
+    /// Most runs never get past the first terms, and so need none.
+    evaluator: Option<Evaluator>,
     m: u64,
     term: u64,
 }
@@ -71,7 +73,7 @@ impl ScheduleCursor {
     pub fn new(schedule: &Arc<Schedule>) -> Self {
         Self {
             schedule: Arc::clone(schedule),
-            workspace: Workspace::default(),
+            evaluator: None,
             m: 1,
             term: 1,
         }
@@ -88,9 +90,9 @@ impl ScheduleCursor {
         self.term = match self.schedule.first_terms.get(self.m as usize - 1) {
             Some(&known) => known,
             None => {
-                let term = self
-                    .schedule
-                    .work_out(self.m, self.term, &mut self.workspace);
+                let new_evaluator = || Evaluator::new(&self.schedule.formula, 1);
+                let evaluator = self.evaluator.get_or_insert_with(new_evaluator);
+                let term = self.schedule.work_out(self.m, self.term, evaluator);
                 term.map_err(PolicyError::Schedule)?
             }
         };

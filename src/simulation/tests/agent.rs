@@ -75,7 +75,7 @@ fn rewards_that_come_late_leave_no_policy_with_stale_scores() {
     const DELAY: usize = 7;
     let policies: [&dyn AnyPolicySpec; 4] = [
         &Greedy,
-        &EpsilonGreedy { epsilon: 0.3 },
+        &EpsilonGreedy::with_chance(0.3),
         &Ucb1 { c: 2.0 },
         &KlUcb,
     ];

@@ -115,7 +115,7 @@ fn assert_kept_scores_change_nothing(policy: &dyn AnyPolicySpec) {
 #[test]
 fn kept_scores_give_the_decisions_of_fresh_ones() {
     assert_kept_scores_change_nothing(&Sbp(schedule(2.0, HORIZON)));
-    assert_kept_scores_change_nothing(&EpsilonGreedy { epsilon: 0.2 });
+    assert_kept_scores_change_nothing(&EpsilonGreedy::with_chance(0.2));
     assert_kept_scores_change_nothing(&Ucb1 { c: 2.0 });
     assert_kept_scores_change_nothing(&KlUcb);
     assert_kept_scores_change_nothing(&BlockUcb);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rand::SeedableRng;
 
-use crate::formula::{Steps, Variable};
+use crate::formula::{Formula, Variable};
 use crate::model::{Instance, Regime, Stream, Summary};
 use crate::policy::*;
 use crate::simulation::*;
@@ -15,8 +15,10 @@ pub fn schedule(exponent: f64, horizon: u64) -> Arc<Schedule> {
 
 /// Every built-in policy with its name. A test of the catalogue checks that none is missing.
 pub fn named_policies(horizon: u64) -> Vec<(&'static str, Box<dyn AnyPolicySpec>)> {
-    let mut steps = Steps::default();
-    let variance = steps.load(Variable::Variance);
+    let argmax = Argmax {
+        score: Formula::of(Variable::Mean),
+        untried: Formula::of(Variable::Infinity),
+    };
     vec![
         ("greedy", Box::new(Greedy)),
         ("sbp", Box::new(Sbp(schedule(2.5, horizon)))),
@@ -28,8 +30,9 @@ pub fn named_policies(horizon: u64) -> Vec<(&'static str, Box<dyn AnyPolicySpec>
         ("oracle", Box::new(Oracle)),
         ("thompson", Box::new(Thompson)),
         ("spp", Box::new(Spp(schedule(2.0, horizon)))),
-        ("epsilon_greedy", Box::new(EpsilonGreedy { epsilon: 0.05 })),
-        ("index", Box::new(Index(Arc::new(steps.finish(variance))))),
+        ("epsilon_greedy", Box::new(EpsilonGreedy::with_chance(0.05))),
+        ("index", Box::new(Index(Formula::of(Variable::Variance)))),
+        ("argmax", Box::new(argmax)),
     ]
 }
 
@@ -50,10 +53,10 @@ pub fn can_play(policy: &dyn AnyPolicySpec, instance: &Instance) -> bool {
 }
 
 /// The policies above that make random choices even on constant rewards that all differ.
-pub const CHOOSE_AT_RANDOM: &[&str] = &["spp", "epsilon_greedy", "index"];
+pub const CHOOSE_AT_RANDOM: &[&str] = &["spp", "epsilon_greedy", "index", "argmax"];
 
 /// The policies above that never give a fence.
-pub const WITHOUT_FENCE: &[&str] = &["index"];
+pub const WITHOUT_FENCE: &[&str] = &["index", "argmax"];
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {

@@ -8,6 +8,7 @@
 mod characters;
 mod clauses;
 mod commas;
+mod comparisons;
 mod digits;
 mod failure;
 mod first_word;
@@ -66,6 +67,7 @@ const DETECTORS: &[Detector] = &[
     Function(signs::foreign_comparison),
     Function(signs::foreign_binding),
     Function(signs::colon_range),
+    Words(comparisons::IN_FORMULA),
     Function(punctuation::braces),
     Marks(punctuation::SEMICOLONS),
     Marks(punctuation::COMMAS),

@@ -16,7 +16,7 @@ fn hover_gives_signatures_and_declarations() {
         ),
         ("qwerty |poisson", "poisson(mean)"),
         ("policy |spp", "spp(b = 2"),
-        ("policy index(|pulls)", "How often"),
+        ("policy index(|pulls)", "How many rewards"),
         ("expect |pulls(basic, basic) > 0", "pulls(policy, arm)"),
         ("expect regret(|basic) > 0", "policy basic = greedy"),
         ("budget 5 open|ing 3", "money at the start"),

@@ -1,0 +1,109 @@
+//! Works out a formula for every arm, decision after decision, and redoes only what has changed.
+
+use super::fault::Fault;
+use super::sheet::Sheet;
+use super::steps::Formula;
+use super::variable::Variable;
+use crate::model::Stream;
+
+/// So many arms share a sheet, which then stays in the processor's cache while it is filled.
+const ARMS_PER_SHEET: usize = 128;
+
+/// Past this many values, one sheet serves all the arms in turn, and nothing is kept for an arm.
+pub(super) const MOST_KEPT_VALUES: usize = 1 << 23;
+
+/// Arms are given by their positions among the results.
+pub struct Evaluator {
+    formula: Formula,
+    arms: usize,
+    sheets: Vec<Sheet>,
+    /// The arms whose own values are out of date.
+    changed_arms: Vec<usize>,
+    /// Whether every step has to be done, as at the first evaluation.
+    starts_afresh: bool,
+}
+
+impl Evaluator {
+    pub fn new(formula: &Formula, arms: usize) -> Self {
+        let keeps_values = arms * formula.size() <= MOST_KEPT_VALUES;
+        let kept_arms = if keeps_values { arms } else { ARMS_PER_SHEET };
+        let sheet_from = |first| Sheet::new(&formula.0, ARMS_PER_SHEET.min(kept_arms - first));
+        let first_arms = (0..kept_arms).step_by(ARMS_PER_SHEET);
+        Self {
+            formula: formula.clone(),
+            arms,
+            sheets: first_arms.map(sheet_from).collect(),
+            changed_arms: Vec::new(),
+            starts_afresh: true,
+        }
+    }
+
+    /// This must be called whenever a reward or a bill of the arm has been seen.
+    #[inline(always)]
+    pub fn note_change(&mut self, arm: usize) {
+        if self.starts_afresh || self.changed_arms.last() == Some(&arm) {
+            return;
+        }
+        self.changed_arms.push(arm);
+        // This keeps the list short while the formula goes unused.
+        self.starts_afresh = self.changed_arms.len() > self.arms;
+    }
+
+    /// Fills `results`, which has an entry for each arm. `read` gives a variable of an arm.
+    #[inline]
+    pub fn evaluate(
+        &mut self,
+        read: impl Fn(Variable, usize) -> f64,
+        stream: &mut Stream,
+        results: &mut [f64],
+    ) {
+        let program = &*self.formula.0;
+        let read_from = |first_arm: usize| {
+            let read = &read;
+            move |variable, arm| read(variable, first_arm + arm)
+        };
+        if !self.starts_afresh {
+            for &arm in &self.changed_arms {
+                let position = arm % ARMS_PER_SHEET;
+                let sheet = &mut self.sheets[arm / ARMS_PER_SHEET];
+                sheet.do_for_arm(&program.own, position, read_from(arm - position));
+            }
+        }
+        self.changed_arms.clear();
+
+        let last_sheet = self.sheets.len() - 1;
+        for (number, results) in results.chunks_mut(ARMS_PER_SHEET).enumerate() {
+            let sheet = &mut self.sheets[number.min(last_sheet)];
+            let read = read_from(number * ARMS_PER_SHEET);
+            if self.starts_afresh {
+                sheet.do_once(&program.fixed, read);
+                sheet.do_for_all(&program.own, results.len(), read, stream);
+            }
+            sheet.do_once(&program.shared, read);
+            sheet.do_for_all(&program.mixed, results.len(), read, stream);
+            sheet.copy_result(program, results);
+        }
+        self.starts_afresh = !self.keeps_values();
+    }
+
+    /// Like [`Self::evaluate`], for an evaluator that was made for one arm.
+    #[inline]
+    pub fn evaluate_one(&mut self, read: impl Fn(Variable) -> f64, stream: &mut Stream) -> f64 {
+        let mut result = [0.0];
+        self.evaluate(|variable, _| read(variable), stream, &mut result);
+        result[0]
+    }
+
+    #[inline(always)]
+    fn keeps_values(&self) -> bool {
+        self.sheets.len() * ARMS_PER_SHEET >= self.arms
+    }
+
+    /// Why the arm's last result was NaN, if it was and the values that led to it have been kept.
+    pub fn fault(&self, arm: usize) -> Option<Fault> {
+        if !self.keeps_values() {
+            return None;
+        }
+        self.sheets[arm / ARMS_PER_SHEET].fault(&self.formula.0, arm % ARMS_PER_SHEET)
+    }
+}

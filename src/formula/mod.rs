@@ -1,0 +1,21 @@
+//! A formula that a policy works out during a run, such as the score of `argmax`.
+//!
+//! [`Steps`] compiles it to a [`Formula`], which all runs share. Each run has an [`Evaluator`].
+
+mod evaluator;
+mod fault;
+mod operation;
+mod sampler;
+mod sheet;
+mod steps;
+mod variable;
+
+pub use evaluator::Evaluator;
+pub use fault::{Fault, value_in_words};
+pub use operation::{Comparison, Operation};
+pub use sampler::Sampler;
+pub use steps::{Formula, Slot, Source, Steps};
+pub use variable::Variable;
+
+#[cfg(test)]
+mod tests;
