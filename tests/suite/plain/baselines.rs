@@ -6,6 +6,7 @@ use rand::RngExt;
 
 use super::beliefs::{Family, Sample};
 use super::distribution::Random;
+use super::formulas;
 use super::instance::Money;
 use super::lp::{Basis, Lp, highest};
 use super::policy::Policy;
@@ -58,10 +59,17 @@ fn still_holds(goal: Goal, state: &State) -> bool {
 
 fn choose_goal(policy: Policy, state: &State, random: &mut Random) -> Goal {
     let mut open_arms = state.declared.clone().filter(|&arm| !state.is_dropped(arm));
-    if let Some(unpulled) = open_arms.clone().find(|&arm| state.pulls[arm] == 0) {
+    if policy != Policy::DecayingEpsilon
+        && let Some(unpulled) = open_arms.clone().find(|&arm| state.pulls[arm] == 0)
+    {
         return Goal::Explore(unpulled);
     }
-    if let Policy::EpsilonGreedy { epsilon } = policy
+    let epsilon = match policy {
+        Policy::EpsilonGreedy { epsilon } => Some(epsilon),
+        Policy::DecayingEpsilon => Some(formulas::epsilon(state)),
+        _ => None,
+    };
+    if let Some(epsilon) = epsilon
         && random.random_bool(epsilon)
         && let count @ 1.. = open_arms.clone().count()
     {
@@ -125,8 +133,9 @@ fn reward_score(policy: Policy, arm: usize, state: &State, random: &mut Random) 
     let sample = state.samples[arm];
     let ln_t = || log(state.periods as f64);
     match policy {
+        Policy::DecayingEpsilon if sample.count == 0.0 => formulas::UNTRIED,
         _ if sample.count == 0.0 && policy != Policy::Thompson => family.top(),
-        Policy::EpsilonGreedy { .. } => sample.mean(),
+        Policy::EpsilonGreedy { .. } | Policy::DecayingEpsilon => sample.mean(),
         Policy::Index => {
             let spread = (sample.variance() * ln_t() / sample.count).sqrt();
             sample.mean() + spread + log(state.horizon.unwrap() as f64) / sample.count
@@ -134,14 +143,17 @@ fn reward_score(policy: Policy, arm: usize, state: &State, random: &mut Random) 
         Policy::IndexOfCost => {
             sample.mean() + (1.0 + state.mean_bill(arm)) * (ln_t() / sample.count).sqrt()
         }
-        _ => optimistic_score(policy, family, sample, state, random),
+        _ => optimistic_score(policy, arm, family, sample, state, random),
     }
 }
 
 fn bill_score(policy: Policy, arm: usize, state: &State, random: &mut Random) -> Money {
     let trusts_the_mean = matches!(
         policy,
-        Policy::EpsilonGreedy { .. } | Policy::Index | Policy::IndexOfCost
+        Policy::EpsilonGreedy { .. }
+            | Policy::DecayingEpsilon
+            | Policy::Index
+            | Policy::IndexOfCost
     );
     if trusts_the_mean || state.has_fixed_cost[arm] {
         return state.mean_bill(arm);
@@ -152,12 +164,13 @@ fn bill_score(policy: Policy, arm: usize, state: &State, random: &mut Random) ->
         high: 1.0,
     };
     let share_left = state.bills[arm].mirrored(cap);
-    cap * (1.0 - optimistic_score(policy, family, share_left, state, random)).max(0.0)
+    cap * (1.0 - optimistic_score(policy, arm, family, share_left, state, random)).max(0.0)
 }
 
 /// An upper bound on the mean of a sample, or for `thompson` a draw of it.
 fn optimistic_score(
     policy: Policy,
+    arm: usize,
     family: Family,
     sample: Sample,
     state: &State,
@@ -167,6 +180,8 @@ fn optimistic_score(
     match policy {
         Policy::Ucb1 { c } => sample.mean() + (c * log(t) / sample.count).sqrt(),
         Policy::KlUcb => family.kl_score(sample, log(t)),
+        Policy::KlUcbAtLevel if state.samples[arm].count == 0.0 => family.top(),
+        Policy::KlUcbAtLevel => family.kl_score(sample, formulas::level(arm, state)),
         Policy::OmegaUcb { rho } => family.wilson_score(sample, 2.0 * rho * log(t + 1.0)),
         Policy::Thompson => family.posterior_draw(sample, random),
         _ => unreachable!("the other policies have scores of their own"),

@@ -24,6 +24,7 @@ const ALL: &[Policy] = &[
     KlUcb,
     OMEGA_UCB,
     Index,
+    Argmax,
     EpsilonGreedy { epsilon: 0.1 },
     Thompson,
     Thrifty,

@@ -194,3 +194,19 @@ fn side_runs_keep_each_logged_reward_with_its_bill() {
     let instance = Instance::until_the_money_is_gone(100.0, arms);
     assert_engine_agrees(&instance, &[Thompson]);
 }
+
+#[test]
+fn policies_with_formulas_play_every_regime() {
+    let late = Feedback {
+        after: 10,
+        every: 5,
+    };
+    for instance in [
+        Instance::new(Income(3.0), 150, fixed_costs(binomial)),
+        Instance::new(Income(0.4375), 150, coins()),
+        Instance::new(Income(2.0), 150, fixed_costs_and_bills()).with_feedback(late),
+        Instance::until_the_money_is_gone(200.0, cut_bills()),
+    ] {
+        assert_engine_agrees(&instance, &[Argmax, KlUcbAtLevel, DecayingEpsilon]);
+    }
+}

@@ -5,6 +5,7 @@ use rand::RngExt;
 
 use super::baselines::Baseline;
 use super::distribution::Random;
+use super::formulas;
 use super::lp::{Basis, highest};
 use super::policy::Policy;
 use super::solution::Solution;
@@ -43,6 +44,8 @@ impl<'a> Player<'a> {
         let policy = self.policy;
         match policy {
             Policy::Thrifty => self.thrifty.decide(state, random),
+            Policy::Argmax => vec![formulas::argmax(state, random)],
+            Policy::DecayingEpsilon => vec![self.baseline.decide(policy, state, random)],
             Policy::Oracle => vec![oracle(self.solution, state, random)],
 
             Policy::Spp { b }

@@ -1,5 +1,7 @@
 //! The built-in policies, and how a scenario names them.
 
+use super::formulas;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Policy {
     Greedy,
@@ -25,6 +27,10 @@ pub enum Policy {
     EpsilonGreedy {
         epsilon: f64,
     },
+    /// The next three have the formulas of `formulas`.
+    Argmax,
+    KlUcbAtLevel,
+    DecayingEpsilon,
     Thompson,
     Thrifty,
 }
@@ -46,6 +52,9 @@ impl Policy {
             }
             Self::IndexOfCost => "index(mean + (1 + cost) * sqrt(ln(t) / pulls))".to_string(),
             Self::EpsilonGreedy { epsilon } => format!("epsilon_greedy(epsilon = {epsilon})"),
+            Self::Argmax => formulas::ARGMAX.to_string(),
+            Self::KlUcbAtLevel => formulas::KL_UCB.to_string(),
+            Self::DecayingEpsilon => formulas::EPSILON_GREEDY.to_string(),
             Self::Thompson => "thompson".to_string(),
             Self::Thrifty => "thrifty".to_string(),
         }
