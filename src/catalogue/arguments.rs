@@ -122,11 +122,16 @@ impl Arguments {
             .expect("the parameter is a whole number")
     }
 
-    pub fn list(&self, name: &str) -> &[Number] {
-        match self.get(name) {
-            Some(ArgumentValue::List(list)) => list,
-            _ => panic!("the parameter is a required list"),
+    pub fn maybe_list(&self, name: &str) -> Option<&[Number]> {
+        match self.get(name)? {
+            ArgumentValue::List(list) => Some(list),
+            _ => None,
         }
+    }
+
+    pub fn list(&self, name: &str) -> &[Number] {
+        self.maybe_list(name)
+            .expect("the parameter is a required list")
     }
 
     /// The formula for a parameter, unless that is left out or only spells out the default.

@@ -101,9 +101,12 @@ pub const DISTRIBUTIONS: &[Entry<MakeDistribution>] = &[
         "discrete",
         &[
             Parameter::new("values", ParameterKind::List(Reward)),
-            Parameter::new("probabilities", ParameterKind::List(Probability)),
+            Parameter::new("probabilities", ParameterKind::List(Probability)).choice(),
+            Parameter::new("weights", ParameterKind::List(NotNegative))
+                .named()
+                .choice(),
         ],
-        "One of a list of values, each with its chance.",
+        "One of a list of values, each with its chance, or with a weight in proportion to it.",
         discrete,
     ),
     entry(
@@ -200,44 +203,51 @@ fn lognormal(arguments: &Arguments) -> MadeDistribution {
 
 fn discrete(arguments: &Arguments) -> MadeDistribution {
     let values = arguments.list("values");
-    let chances = arguments.list("probabilities");
-    if values.len() != chances.len() {
+    let are_weights = arguments.maybe_list("weights").is_some();
+    let (parameter, noun) = if are_weights {
+        ("weights", "weight")
+    } else {
+        ("probabilities", "probability")
+    };
+    let refused = |message: String, help: &str| {
+        ArgumentError::new(Code::OutOfRange, parameter, message, help)
+    };
+    let weights = arguments.list(parameter);
+    if values.len() != weights.len() {
         let message = format!(
             "the lists have different lengths: {} and {}",
             values.len(),
-            chances.len()
+            weights.len()
         );
-        let help = "give one probability for each value";
-        return Err(ArgumentError::new(
-            Code::OutOfRange,
-            "probabilities",
-            message,
-            help,
-        ));
+        return Err(refused(message, &format!("give one {noun} for each value")));
     }
 
-    let total = sum(chances.iter().cloned());
-    let adds_up = match total.exact() {
+    let total = sum(weights.iter().cloned());
+    let pairs = values.iter().zip(weights);
+    let products = pairs.clone().map(|(value, weight)| value.times(weight));
+    let mut mean = sum(products.flatten());
+    let mut scale = 1.0;
+    if are_weights {
+        scale = total.to_f64();
+        if scale == 0.0 {
+            let message = "the weights are all 0".into();
+            return Err(refused(message, "give at least one value a weight above 0"));
+        }
+        mean = mean.over(&total).expect("a mean lies among its values");
+    } else if !is_one(&total) {
+        let message = format!("the probabilities add up to {total}, not to 1");
+        let help = "adjust one, use exact fractions such as `1/3`, or give them as `weights = …`";
+        return Err(refused(message, help));
+    }
+    let outcomes = pairs.map(|(value, weight)| (value.to_f64(), weight.to_f64() / scale));
+    Ok(Arc::new(Discrete::new(outcomes.collect(), mean)))
+}
+
+fn is_one(total: &Number) -> bool {
+    match total.exact() {
         Some(total) => total.is_one(),
         None => (total.to_f64() - 1.0).abs() <= 1e-9,
-    };
-    if !adds_up {
-        let message = format!("the probabilities add up to {total}, not to 1");
-        let help = "adjust one, or use exact fractions such as `1/3`";
-        return Err(ArgumentError::new(
-            Code::OutOfRange,
-            "probabilities",
-            message,
-            help,
-        ));
     }
-
-    let pairs = values.iter().zip(chances);
-    let mean = sum(pairs
-        .clone()
-        .filter_map(|(value, chance)| value.times(chance).ok()));
-    let outcomes = pairs.map(|(value, chance)| (value.to_f64(), chance.to_f64()));
-    Ok(Arc::new(Discrete::new(outcomes.collect(), mean)))
 }
 
 fn sum(terms: impl Iterator<Item = Number>) -> Number {

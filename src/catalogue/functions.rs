@@ -2,6 +2,7 @@
 
 use self::Function::Apply;
 use super::domain::Domain;
+use super::draws::DRAW;
 use super::entry::{Entry, entry};
 use super::parameter::{Parameter, Presence};
 use crate::formula::Operation;
@@ -78,12 +79,10 @@ pub const FUNCTIONS: &[Entry<Function>] = &[
         "x if a comparison such as `a < b` holds, and otherwise y. Only that one needs a value.",
         Apply(Operation::If),
     ),
-    entry(
-        "draw",
-        &[Parameter::number("distribution", Domain::Any)],
-        "In a policy's formula, a new draw for each arm at each decision.",
-        Function::Draw,
-    ),
+    Entry {
+        about: DRAW,
+        meaning: Function::Draw,
+    },
 ];
 
 /// The name of an operation that is written as a function.

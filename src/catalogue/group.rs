@@ -1,6 +1,7 @@
 //! The groups of built-ins, for code that goes through the whole catalogue.
 
 use super::distributions::DISTRIBUTIONS;
+use super::draws::MEAN_COSTS;
 use super::entry::{About, Entry};
 use super::formula_variables::FORMULA_VARIABLES;
 use super::functions::FUNCTIONS;
@@ -38,7 +39,7 @@ impl Group {
             Self::Policy => about_each(POLICIES),
             Self::Report => about_each(REPORTS),
             Self::Metric => about_each(METRICS),
-            Self::Function => about_each(FUNCTIONS),
+            Self::Function => [about_each(FUNCTIONS), vec![&MEAN_COSTS]].concat(),
             Self::Measure => about_each(MEASURES),
             Self::FormulaVariable => about_each(FORMULA_VARIABLES),
         }

@@ -6,6 +6,7 @@
 mod arguments;
 mod distributions;
 mod domain;
+mod draws;
 mod entry;
 mod formula_kind;
 mod formula_variables;
@@ -25,6 +26,7 @@ mod reports;
 pub use arguments::{ArgumentError, ArgumentValue, Arguments};
 pub use distributions::DISTRIBUTIONS;
 pub use domain::Domain;
+pub use draws::{DRAW, MEAN_COSTS, is_draw};
 pub use entry::{About, Entry, find, names};
 pub use formula_kind::FormulaKind;
 pub use formula_variables::{FORMULA_VARIABLES, formula_variable};

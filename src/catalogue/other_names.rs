@@ -64,6 +64,10 @@ const OTHER_FUNCTIONS: Advice = &[
         &["sin", "cos", "tan"],
         "there is no trigonometry: write the value as a number",
     ),
+    (
+        &["rand", "random", "runif", "rnorm", "sample"],
+        "write `draw(uniform(0, 1))` for a number that is drawn afresh for each run",
+    ),
     (&["c", "list", "array"], "write a list as `[1, 2, 3]`"),
 ];
 

@@ -22,6 +22,8 @@ pub enum ParameterKind {
     /// A list of numbers, each of which is in the domain.
     List(Domain),
     Formula(&'static FormulaKind),
+    /// The call of a distribution.
+    Distribution,
     Metric,
     /// A metric, or one of these words.
     MetricOr(&'static [&'static str]),

@@ -44,7 +44,7 @@ pub const REPORTS: &[Entry<MakeReport>] = &[
     entry(
         "each_run",
         &[Parameter::new("metric", ParameterKind::Metric).with(Presence::Many { at_least: 1 })],
-        "The metrics at the horizon, with a row for each case, policy and run.",
+        "The metrics at the horizon, with a row for each case, policy and run, and what that run drew.",
         |arguments| Ok(Report::EachRun(arguments.metrics("metric"))),
     ),
     entry(

@@ -15,8 +15,10 @@ use crate::report::{self, render};
 pub fn solve(arguments: &ScenarioArguments) -> CommandResult {
     let (scenario, file) = load(arguments, &overrides::of_assignments(&arguments.set))?;
     let source = text_with_options(&file.source.text, &spell_assignments(&arguments.set));
-    let results = experiment::solve(&scenario);
-    print_results(&results, &source, arguments.format)
+    match experiment::solve(&scenario) {
+        Ok(results) => print_results(&results, &source, arguments.format),
+        Err(fault) => fail_if_any(&[*fault], &file),
+    }
 }
 
 pub fn run(arguments: &RunArguments) -> CommandResult {

@@ -100,19 +100,10 @@ fn trial_instance(case: &Case, periods: u64) -> Option<Arc<Instance>> {
 
 fn trial_scenario(case: &Case, policy: &DeclaredPolicy, workload: Workload) -> Option<Scenario> {
     let case = Case {
-        parameters: Vec::new(),
-        instance: trial_instance(case, workload.horizon)?,
-        hidden_bills: None,
-        cost_spreads: case.cost_spreads.clone(),
-        evidence: case.evidence.clone(),
-        confidence: None,
         policies: vec![policy.clone()],
         horizon: case.horizon.map(|_| workload.horizon),
         runs: workload.runs,
-        seed: case.seed,
-        checkpoints: None,
-        reports: Vec::new(),
-        expectations: Vec::new(),
+        ..case.with_instance(trial_instance(case, workload.horizon)?)
     };
     Some(Scenario {
         title: None,

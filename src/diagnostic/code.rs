@@ -44,6 +44,7 @@ codes! {
     OutOfRange = "value::out_of_range",
     Undefined = "value::undefined",
     Inexact = "value::inexact",
+    Drawn = "value::drawn",
     MissingCap = "cost::no_cap",
     NegativeCost = "cost::negative",
     CapOnFixedCost = "cost::needless_cap",

@@ -4,6 +4,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::contest::{Contest, Separation};
+use super::drawn::{MeanSolution, arm_names};
 use super::json::{self, JsonNumber, JsonObject};
 use super::log_verdict::LogVerdict;
 use super::policy::PolicyResults;
@@ -11,9 +12,12 @@ use super::solution::{ArmSolution, ExactSolution};
 use crate::confidence::Confidence;
 use crate::interpret::{Case, HiddenBills, describe};
 use crate::model::{Budget, Feedback, Fraction, Number, opening_to_avoid_idling};
-use crate::simulation::{Estimate, Metric};
+use crate::simulation::{Estimate, Metric, PooledSolution};
 
 /// The solution and the policies' results in one case.
+///
+/// Where each run draws an instance of its own, `optimum`, `price` and `shares` are means over the
+/// runs, there is no `lower_bound`, and all else that is said of the instance holds for run 1.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CaseResults {
@@ -35,6 +39,9 @@ pub struct CaseResults {
     pub is_log_too_short: bool,
     /// As declared, and then `idle` if periods can be idle.
     pub arms: Vec<ArmSolution>,
+    /// x*, as the name and the share of each arm. They are as declared, and then `idle` if any run
+    /// can have idle periods.
+    pub shares: Vec<(String, f64)>,
     /// As declared.
     pub policies: Vec<PolicyResults>,
     /// The place in `policies` of the one with the least regret that learns and kept the budget.
@@ -48,9 +55,12 @@ pub struct CaseResults {
     pub(crate) hidden_bills: Option<HiddenBills>,
     pub(crate) runs: u64,
     pub(crate) seed: u64,
+    /// Where instances are drawn, it is that of run 1.
     pub(crate) solution: ExactSolution,
     /// None if no arm is from a log.
     pub(crate) verdict: Option<LogVerdict>,
+    /// There is one only where instances are drawn.
+    pub(crate) mean_solution: Option<MeanSolution>,
     /// False if the case was only solved, and so has no policies.
     pub(crate) is_simulated: bool,
     /// None if no policy that learns kept the budget.
@@ -63,6 +73,7 @@ impl CaseResults {
         let solution = ExactSolution::new(&case.instance);
         let values = case.parameters.iter().map(Number::to_f64);
         let confidence = case.confidence.as_ref();
+        let arms = ArmSolution::all(case);
         Self {
             parameters: swept_names.iter().cloned().zip(values).collect(),
             optimum: solution.optimum.to_f64(),
@@ -73,7 +84,11 @@ impl CaseResults {
                 .and_then(|horizon| opening_to_avoid_idling(&case.instance, horizon)),
             expected_loss: confidence.map(|confidence| confidence.expected_loss),
             is_log_too_short: confidence.is_some_and(Confidence::is_too_short),
-            arms: ArmSolution::all(case),
+            shares: arms
+                .iter()
+                .map(|arm| (arm.name.clone(), arm.share))
+                .collect(),
+            arms,
             policies: Vec::new(),
             best: None,
             exact_parameters: case.parameters.clone(),
@@ -83,10 +98,58 @@ impl CaseResults {
             runs: case.runs,
             seed: case.seed,
             solution,
-            verdict: confidence.map(|confidence| LogVerdict::new(confidence, &case.instance)),
+            verdict: confidence.map(|confidence| LogVerdict::new(confidence, case)),
+            mean_solution: None,
             is_simulated: false,
             contest: None,
         }
+    }
+
+    /// Puts the means over the drawn instances in place of the first run's values.
+    pub(super) fn pool(&mut self, case: &Case, pooled: PooledSolution) {
+        self.optimum = pooled.optimum;
+        self.price = pooled.price;
+        self.lower_bound = None;
+        let names = arm_names(case, Some(&pooled));
+        self.shares = names.into_iter().zip(pooled.shares()).collect();
+        self.mean_solution = Some(MeanSolution {
+            pooled,
+            is_budget_drawn: case.is_budget_drawn(),
+        });
+    }
+
+    pub(crate) fn is_drawn(&self) -> bool {
+        self.mean_solution.is_some()
+    }
+
+    /// `optimum`, which is exact where that can be.
+    pub(crate) fn exact_optimum(&self) -> Number {
+        self.unless_drawn(&self.solution.optimum, self.optimum)
+    }
+
+    pub(crate) fn exact_price(&self) -> Number {
+        self.unless_drawn(&self.solution.price, self.price)
+    }
+
+    /// `arm` is a position in `shares`.
+    pub(crate) fn exact_share(&self, arm: usize) -> Number {
+        match &self.mean_solution {
+            Some(_) => Number::Rounded(self.shares[arm].1),
+            None => self.arms[arm].exact_share.clone(),
+        }
+    }
+
+    fn unless_drawn(&self, exact: &Number, mean: f64) -> Number {
+        match &self.mean_solution {
+            Some(_) => Number::Rounded(mean),
+            None => exact.clone(),
+        }
+    }
+
+    /// The mean rate over the runs, if the budget has a rate and is drawn.
+    pub(crate) fn mean_of_drawn_rate(&self) -> Option<f64> {
+        let mean = self.mean_solution.as_ref()?;
+        (mean.is_budget_drawn && self.horizon.is_some()).then_some(mean.pooled.rate)
     }
 
     pub(super) fn with_policies(
@@ -124,11 +187,16 @@ impl CaseResults {
     /// A policy's regret as a percentage of the optimal reward. That means something only where
     /// rewards have a natural zero, so it is None if an arm's mean is negative.
     pub(crate) fn percent_given_up(&self, policy: &PolicyResults) -> Option<f64> {
-        let optimal_reward = match self.horizon {
-            Some(horizon) => self.optimum * horizon as f64,
-            None => self.solution.total_reward()?.to_f64(),
+        let pooled = self.mean_solution.as_ref().map(|mean| &mean.pooled);
+        let optimal_reward = match (self.horizon, pooled) {
+            (Some(horizon), _) => self.optimum * horizon as f64,
+            (None, Some(pooled)) => pooled.total_reward,
+            (None, None) => self.solution.total_reward()?.to_f64(),
         };
-        let has_negative_mean = self.arms.iter().any(|arm| arm.exact_mean < 0.into());
+        let has_negative_mean = match pooled {
+            Some(pooled) => pooled.has_negative_mean,
+            None => self.arms.iter().any(|arm| arm.exact_mean < 0.into()),
+        };
         if has_negative_mean || optimal_reward <= 0.0 {
             return None;
         }
@@ -156,15 +224,16 @@ impl CaseResults {
             (*budget != Budget::Unlimited).then(|| Number::Exact(amount.clone()))
         };
         SolutionJson {
+            run: self.is_drawn().then_some(1),
             budget: if_limited(budget.income()),
             opening: if_limited(budget.opening()),
             rate: self.solution.rate(),
             total_reward: self.solution.total_reward(),
             opening_to_avoid_idling: self.opening_to_avoid_idling,
-            optimum: self.optimum,
+            optimum: self.solution.optimum.to_f64(),
             optimum_exact: self.solution.optimum.exact().map(Fraction::to_string),
-            price: self.price,
-            lower_bound: self.lower_bound,
+            price: self.solution.price.to_f64(),
+            lower_bound: self.solution.lower_bound.as_ref().ok().copied(),
             optimal_bases: self.solution.optimal_bases,
             expected_loss: self.expected_loss,
             too_short: self.is_log_too_short,
@@ -191,6 +260,9 @@ impl CaseResults {
 
 #[derive(Serialize)]
 struct SolutionJson<'a> {
+    /// The run that it holds for, where instances are drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<u64>,
     /// The income, which is 0 for a total.
     #[serde(serialize_with = "json::optional_number")]
     budget: Option<Number>,
@@ -239,6 +311,9 @@ impl Serialize for CaseResults {
         let Feedback { after, every } = self.feedback;
         object.serialize_entry("feedback", &FeedbackJson { after, every })?;
         object.serialize_entry("solution", &self.solution_json())?;
+        if let Some(mean) = &self.mean_solution {
+            object.serialize_entry("mean_solution", &mean.json(&self.shares))?;
+        }
         if self.is_simulated {
             object.serialize_entry("policies", &self.policies)?;
             object.serialize_entry("best", &self.best_json())?;

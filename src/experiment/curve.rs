@@ -11,7 +11,8 @@ use crate::simulation::Estimate;
 pub struct Curve {
     /// They count periods, or else steps of `tick`.
     pub checkpoints: Arc<[u64]>,
-    /// The money that one step stands for, if runs last until the money is gone.
+    /// The money, or the share of a drawn total, that one step stands for, if runs last until the
+    /// money is gone.
     pub tick: Option<Fraction>,
     /// One for each checkpoint. It is None where no run had a value.
     pub values: Arc<[Option<Estimate>]>,

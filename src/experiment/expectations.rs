@@ -56,16 +56,17 @@ fn asks_for_hidden_metric(case: &Case, statement: usize) -> bool {
 /// None if the value does not exist in this case.
 fn look_up(case: &CaseResults, wanted: Measure) -> Option<Number> {
     match wanted {
+        Measure::SamplingBlock { .. } if case.is_drawn() => None,
         // This is `idle`, in a case that has no idle periods.
         Measure::Share { arm } | Measure::SamplingBlock { arm } | Measure::Pulls { arm, .. }
-            if arm == case.arms.len() =>
+            if arm == case.shares.len() =>
         {
             Some(0.into())
         }
-        Measure::Optimum => Some(case.solution.optimum.clone()),
-        Measure::Price => Some(case.solution.price.clone()),
+        Measure::Optimum => Some(case.exact_optimum()),
+        Measure::Price => Some(case.exact_price()),
         Measure::LowerBound => Number::rounded(case.lower_bound?).ok(),
-        Measure::Share { arm } => Some(case.arms[arm].exact_share.clone()),
+        Measure::Share { arm } => Some(case.exact_share(arm)),
         Measure::SamplingBlock { arm } => {
             Some(Number::Exact(case.arms[arm].sampling_pulls?.into()))
         }

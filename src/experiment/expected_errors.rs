@@ -51,10 +51,13 @@ pub fn undeclared<'a>(
 /// A check simulates nothing, so it does not judge a line that a simulation could still meet.
 pub fn open_diagnostics(analysis: &Analysis) -> Vec<Diagnostic> {
     let can_be_simulated = analysis.scenario.is_some();
+    // A draw in a late run can bring out nearly any error.
+    let may_come_late =
+        |code: &Code| code.may_come_late() || (analysis.has_draws && !code.is_warning());
     let due_now = analysis
         .expected_errors
         .iter()
-        .filter(|(code, _)| !(can_be_simulated && code.may_come_late()));
+        .filter(|(code, _)| !(can_be_simulated && may_come_late(code)));
 
     let mut all = analysis.diagnostics.clone();
     all.extend(unmet_errors(due_now, &analysis.diagnostics));

@@ -1,7 +1,7 @@
 //! How sure a log is of one case's optimum, as the reports put it.
 
 use crate::confidence::Confidence;
-use crate::model::Instance;
+use crate::interpret::Case;
 
 #[derive(Clone, Debug)]
 pub struct LogVerdict {
@@ -13,9 +13,13 @@ pub struct LogVerdict {
 }
 
 impl LogVerdict {
-    pub(super) fn new(confidence: &Confidence, instance: &Instance) -> Self {
+    pub(super) fn new(confidence: &Confidence, case: &Case) -> Self {
+        let subject = match case.draws {
+            Some(_) => "In run 1, this log",
+            None => "This log",
+        };
         Self {
-            sentence: format!("This log {}.", confidence.predicate(instance)),
+            sentence: format!("{subject} {}.", confidence.predicate(&case.instance)),
             is_settled: confidence.is_settled(),
             relative_loss: confidence.relative_loss(),
         }

@@ -38,7 +38,7 @@ pub struct PolicyResults {
     /// How often the sample means point to a true optimum. None if every run left a possible one
     /// unpulled.
     pub found_optimum: Option<f64>,
-    /// The mean pulls of each arm, in the order of [`CaseResults::arms`](crate::CaseResults::arms).
+    /// The mean pulls of each arm, in the order of [`CaseResults::shares`](crate::CaseResults::shares).
     pub pulls: Vec<f64>,
     /// The mean periods of a run, which is the horizon if there is one.
     pub periods: f64,

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::budgets::Budgets;
 use super::case::CaseResults;
 use super::curve::PolicyCurve;
+use super::drawn::DrawnValues;
 use super::policy::PolicyResults;
 use super::trace::TracedRun;
 use crate::catalogue::{PlotAxes, RunChoice, Subject};
@@ -44,6 +45,8 @@ pub enum ReportResults {
     Comparison(Vec<Metric>),
     EachRun {
         metrics: Vec<Metric>,
+        /// One for each case.
+        drawn: Vec<DrawnValues>,
         /// The file that the scenario saves it to, if any.
         file: Option<String>,
     },
@@ -111,6 +114,17 @@ impl Results {
     /// Whether runs last until the money is gone. No sweep changes that either.
     pub(crate) fn is_until_gone(&self) -> bool {
         self.cases[0].horizon.is_none()
+    }
+
+    /// Whether each run draws an instance of its own. No sweep changes that.
+    pub(crate) fn is_drawn(&self) -> bool {
+        self.cases[0].is_drawn()
+    }
+
+    /// Whether curves go by the share of the total that is spent, as each run draws its own.
+    pub(crate) fn has_drawn_totals(&self) -> bool {
+        let mean = self.cases[0].mean_solution.as_ref();
+        self.is_until_gone() && mean.is_some_and(|mean| mean.is_budget_drawn)
     }
 
     /// Whether the bills of any arm vary, in any case.

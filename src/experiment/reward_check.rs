@@ -6,7 +6,7 @@
 
 use crate::interpret::Case;
 use crate::model::to_float;
-use crate::simulation::{Estimate, Tally};
+use crate::simulation::{Estimate, PooledSolution, Tally};
 
 /// Chance seldom puts the two averages further apart than this many standard errors.
 const MOST_ERRORS: f64 = 3.0;
@@ -23,17 +23,19 @@ pub struct RewardCheck {
 }
 
 impl RewardCheck {
-    /// There is no check without a horizon, where the regret is not per period.
-    pub fn new(case: &Case, tally: &Tally) -> Option<Self> {
+    /// There is no check without a horizon, where the regret is not per period. Where instances are
+    /// drawn, the first one sets the size of the allowances.
+    pub fn new(case: &Case, tally: &Tally, pooled: Option<&PooledSolution>) -> Option<Self> {
         let horizon = case.horizon?;
         let instance = &case.instance;
         let solution = instance.solution();
-        let optimum = to_float(&solution.optimum);
+        let optimum = pooled.map_or_else(|| to_float(&solution.optimum), |pooled| pooled.optimum);
         let mut size = optimum.abs();
         let mut highest_variance: f64 = 0.0;
         for &arm in instance.prices.as_declared() {
             let mean = instance.arms[arm].reward.mean().to_f64();
-            size += mean.abs() * tally.pulls(arm) / horizon as f64;
+            let pulls = tally.pulls(instance.prices.declared_id(arm));
+            size += mean.abs() * pulls / horizon as f64;
             let bill = to_float(&solution.mean_bills[arm]);
             let headroom = to_float(instance.prices.cap(arm)) - bill;
             highest_variance = highest_variance.max(bill * headroom);

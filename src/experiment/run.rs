@@ -1,7 +1,7 @@
 //! From a checked scenario to its results: every policy in every case, and then the single runs
 //! that the reports follow.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -9,6 +9,8 @@ use super::budgets::Budgets;
 use super::case::CaseResults;
 use super::contest::Leaders;
 use super::curve::PolicyCurve;
+use super::drawn::DrawnValues;
+use super::policy::PolicyResults;
 use super::results::{ReportResults, Results};
 use super::simulator::{CaseSimulator, Simulated};
 use super::trace::TracedRun;
@@ -17,14 +19,19 @@ use crate::interpret::{Case, Checkpoints, Scenario};
 use crate::policy::Pace;
 use crate::simulation::{MANY_POINTS, MANY_RUNS, Metric, Progress};
 
-/// The solution of every case, with nothing simulated.
-pub fn solve(scenario: &Scenario) -> Results {
-    let cases = scenario
-        .cases
-        .iter()
-        .map(|case| CaseResults::solved(&scenario.swept, case))
-        .collect();
-    Results::new(scenario.title.clone(), cases, vec![ReportResults::Solution])
+/// The solution of every case, with nothing simulated. It fails only on an invalid draw.
+pub fn solve(scenario: &Scenario) -> Simulated<Results> {
+    let mut cases = Vec::with_capacity(scenario.cases.len());
+    for case in &scenario.cases {
+        let mut solved = CaseResults::solved(&scenario.swept, case);
+        if let Some(draws) = &case.draws {
+            let simulator = CaseSimulator::new(scenario, case, Pace::Leaping);
+            solved.pool(case, simulator.pool(&*draws.drawer)?);
+        }
+        cases.push(solved);
+    }
+    let reports = vec![ReportResults::Solution];
+    Ok(Results::new(scenario.title.clone(), cases, reports))
 }
 
 /// What [`Progress`] will reach.
@@ -87,20 +94,31 @@ impl Experiment<'_> {
         let simulator = CaseSimulator::new(self.scenario, case, self.pace);
         let curves = case.recorded_metrics();
         let leaders = Mutex::new(Leaders::new(case.runs));
-        let policies = self.for_each(&case.policies, |position, policy| {
-            let (mut results, regrets) = simulator.measure(policy, &curves, progress)?;
+        let enter = |position, mut results: PolicyResults, regrets| {
             // A summed metric is recorded even if only its last value is wanted.
             results
                 .curves
                 .retain(|(metric, _)| case.shows_mean_curve(*metric));
             let mut leaders = leaders.lock().expect("entering a policy never panics");
             leaders.enter(position, &results, regrets);
-            Ok(results)
-        })?;
+            results
+        };
+        let mut solved = CaseResults::solved(&self.scenario.swept, case);
+        let mut policies = Vec::new();
+        if let Some(draws) = &case.draws {
+            let take =
+                |position, results, regrets| policies.push(enter(position, results, regrets));
+            let pooled = simulator.measure_drawn(&*draws.drawer, &curves, progress, take)?;
+            solved.pool(case, pooled);
+        } else {
+            policies = self.for_each(&case.policies, |position, policy| {
+                let (results, regrets) = simulator.measure(policy, &curves, progress)?;
+                Ok(enter(position, results, regrets))
+            })?;
+        }
         let leaders = leaders
             .into_inner()
             .expect("entering a policy never panics");
-        let solved = CaseResults::solved(&self.scenario.swept, case);
         Ok(solved.with_policies(policies, leaders.contest()))
     }
 
@@ -112,6 +130,7 @@ impl Experiment<'_> {
             Report::Comparison(ref metrics) => ReportResults::Comparison(metrics.clone()),
             Report::EachRun(ref metrics) => ReportResults::EachRun {
                 metrics: metrics.clone(),
+                drawn: self.for_each(&self.scenario.cases, |_, case| DrawnValues::of(case))?,
                 file: self.scenario.file_of_report(statement),
             },
             Report::Budgets => {
@@ -160,10 +179,16 @@ impl Experiment<'_> {
             };
             let simulator = CaseSimulator::new(self.scenario, case, self.pace);
             let run = cases[position].policies[policy].chosen_run(run);
-            let (rows, ending) = simulator.trace(&case.policies[policy], run, periods)?;
-            let prices = &case.instance.prices;
+            let set_up = simulator.set_up(run)?;
+            let (rows, ending) = simulator.trace(policy, run, &set_up, periods)?;
+            let prices = &set_up.instance.prices;
+            let own_case = case.draws.is_some().then(|| {
+                let of_run = case.with_instance(Arc::clone(&set_up.instance));
+                Box::new(CaseResults::solved(&self.scenario.swept, &of_run))
+            });
             Ok(TracedRun {
                 case: position,
+                own_case,
                 policy,
                 run,
                 rows,
@@ -198,7 +223,7 @@ impl Experiment<'_> {
                     case: case_position,
                     policy: position,
                     run: Some(run),
-                    curve: simulator.replay(&case.policies[position], run, metric)?,
+                    curve: simulator.replay(position, run, metric)?,
                 })
             })
         })?;

@@ -4,16 +4,19 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::curve::Curve;
+use super::drawn::arm_names;
 use super::policy::{BlockCounts, PolicyResults};
 use super::reward_check::RewardCheck;
 use super::trace::{TraceEnding, cut, join_stretches};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formula::Fault;
 use crate::interpret::{Case, DeclaredPolicy, Scenario};
+use crate::model::{DeclaredId, Instance};
 use crate::policy::{BadTerm, Pace, PolicyError};
 use crate::simulation::{
-    BlockKind, Estimate, FEWEST_TRUSTED_RUNS, Job, JobResults, Metric, Progress, Regrets, RunError,
-    SideRuns, Tally, Timeline, TraceRow,
+    BlockKind, DrawnError, DrawnJob, DrawnRun, Estimate, FEWEST_TRUSTED_RUNS, Job, JobResults,
+    Metric, PooledSolution, Progress, Regrets, RunDrawer, RunError, SideRuns, Tally, Timeline,
+    TraceRow,
 };
 use crate::text::grouped;
 
@@ -29,17 +32,13 @@ pub struct CaseSimulator<'a> {
     /// They are worked out when the first policy needs them.
     side_runs: OnceLock<Option<SideRuns>>,
     checkpoints: Arc<[u64]>,
-    arm_names: Arc<[String]>,
+    /// They wait for the first results, as `idle` may join in any drawn run.
+    arm_names: OnceLock<Arc<[String]>>,
 }
 
 impl<'a> CaseSimulator<'a> {
     pub fn new(scenario: &'a Scenario, case: &'a Case, pace: Pace) -> Self {
         let timeline = case.timeline(case.checkpoints.as_ref());
-        let declared_arms = case.instance.prices.as_declared();
-        let arm_names = declared_arms
-            .iter()
-            .map(|&arm| case.instance.arms[arm].name.clone())
-            .collect();
         Self {
             scenario,
             case,
@@ -47,7 +46,7 @@ impl<'a> CaseSimulator<'a> {
             checkpoints: timeline.checkpoints().collect(),
             timeline,
             side_runs: OnceLock::new(),
-            arm_names,
+            arm_names: OnceLock::new(),
         }
     }
 
@@ -64,32 +63,97 @@ impl<'a> CaseSimulator<'a> {
             ..self.job(0..self.case.runs, curves, progress)
         };
         let played = self.play(policy, &job)?;
-        Ok(self.summarise(policy, curves, played))
+        Ok(self.summarise(policy, curves, played, None))
     }
 
-    /// Plays one run again, to follow a metric through it. `run` is counted from 1.
-    pub fn replay(&self, policy: &DeclaredPolicy, run: u64, metric: Metric) -> Simulated<Curve> {
-        let played = self.play(
-            policy,
-            &self.job(run - 1..run, &[metric], &Progress::default()),
-        )?;
+    /// Plays every run of every policy on the instances that `drawer` gives, and hands each
+    /// policy's position and results to `take`.
+    pub fn measure_drawn(
+        &self,
+        drawer: &dyn RunDrawer,
+        curves: &[Metric],
+        progress: &Progress,
+        mut take: impl FnMut(usize, PolicyResults, Regrets),
+    ) -> Simulated<PooledSolution> {
+        let job = Job {
+            kept_metrics: &self.case.exported_metrics(),
+            ..self.job(0..self.case.runs, curves, progress)
+        };
+        let policies = &self.case.policies;
+        let mut first = 0;
+        loop {
+            let together = first..policies.len().min(first + DrawnJob::most_policies(&job));
+            let (pooled, played) = self.play_drawn(drawer, together.clone(), &job)?;
+            for (position, played) in together.clone().zip(played) {
+                let (results, regrets) =
+                    self.summarise(&policies[position], curves, played, Some(&pooled));
+                take(position, results, regrets);
+            }
+            first = together.end;
+            if first == policies.len() {
+                return Ok(pooled);
+            }
+        }
+    }
+
+    /// Solves the instance of every run, and plays nothing.
+    pub fn pool(&self, drawer: &dyn RunDrawer) -> Simulated<PooledSolution> {
+        let progress = Progress::default();
+        let job = self.job(0..self.case.runs, &[], &progress);
+        let (pooled, _) = self.play_drawn(drawer, 0..0, &job)?;
+        Ok(pooled)
+    }
+
+    /// Plays one run of the policy at `position` again, to follow a metric through it. `run` is
+    /// counted from 1.
+    pub fn replay(&self, position: usize, run: u64, metric: Metric) -> Simulated<Curve> {
+        let progress = Progress::default();
+        let curves = [metric];
+        let job = self.job(run - 1..run, &curves, &progress);
+        let played = match &self.case.draws {
+            Some(draws) => {
+                let (_, mut played) =
+                    self.play_drawn(&*draws.drawer, position..position + 1, &job)?;
+                played.remove(0)
+            }
+            None => self.play(&self.case.policies[position], &job)?,
+        };
         Ok(self.curve(metric, played.tally.curve(metric)))
     }
 
-    /// The first periods of one run, which is counted from 1.
+    /// The instance of a run that is counted from 1, and the policies that are its own.
+    pub fn set_up(&self, run: u64) -> Simulated<DrawnRun> {
+        match &self.case.draws {
+            Some(draws) => draws.drawer.start(false)(run - 1),
+            None => Ok(DrawnRun {
+                instance: Arc::clone(&self.case.instance),
+                policies: Vec::new(),
+                values: Vec::new(),
+            }),
+        }
+    }
+
+    /// The first periods of one run of the policy at `position`. `run` is counted from 1, and
+    /// `set_up` is its own.
     pub fn trace(
         &self,
-        policy: &DeclaredPolicy,
+        position: usize,
         run: u64,
+        set_up: &DrawnRun,
         periods: u64,
     ) -> Simulated<(Vec<TraceRow>, TraceEnding)> {
+        let policy = &self.case.policies[position];
+        let instance = &set_up.instance;
         let progress = Progress::default();
-        let job = self.job(run - 1..run, &[], &progress);
-        let mut rows = policy
-            .spec
+        let job = Job {
+            instance,
+            ..self.job(run - 1..run, &[], &progress)
+        };
+        let mut rows = set_up
+            .policy(position, &*policy.spec)
             .trace(&job, periods)
-            .map_err(|error| self.blame(policy, error))?;
-        let ending = cut(&mut rows, periods, &self.case.instance.prices);
+            .map_err(|error| self.blame(policy, instance, error))?;
+        let ending = cut(&mut rows, periods, &instance.prices);
         join_stretches(&mut rows, &self.stops_not_asked_for());
         rows.shrink_to_fit();
         Ok((rows, ending))
@@ -123,7 +187,30 @@ impl<'a> CaseSimulator<'a> {
         policy
             .spec
             .simulate(job)
-            .map_err(|error| self.blame(policy, error))
+            .map_err(|error| self.blame(policy, &self.case.instance, error))
+    }
+
+    fn play_drawn(
+        &self,
+        drawer: &dyn RunDrawer,
+        positions: Range<usize>,
+        job: &Job,
+    ) -> Simulated<(PooledSolution, Vec<JobResults>)> {
+        let declared = &self.case.policies;
+        let policies: Vec<_> = positions.map(|at| (at, &*declared[at].spec)).collect();
+        let drawn_job = DrawnJob {
+            job,
+            drawer,
+            policies: &policies,
+        };
+        match drawn_job.play() {
+            Ok(played) => Ok(played),
+            Err(DrawnError::Draw(error)) => Err(error),
+            Err(DrawnError::Policy(position, error)) => {
+                let instance = self.set_up(error.run)?.instance;
+                Err(self.blame(&declared[position], &instance, error))
+            }
+        }
     }
 
     /// `runs` are counted from 0.
@@ -151,6 +238,7 @@ impl<'a> CaseSimulator<'a> {
         policy: &DeclaredPolicy,
         recorded: &[Metric],
         played: JobResults,
+        pooled: Option<&PooledSolution>,
     ) -> (PolicyResults, Regrets) {
         let JobResults {
             ref tally,
@@ -169,7 +257,7 @@ impl<'a> CaseSimulator<'a> {
             }
         };
 
-        let check = RewardCheck::new(self.case, tally);
+        let check = RewardCheck::new(self.case, tally, pooled);
         let mut average_reward = required(Metric::AverageReward);
         if let Some(check) = &check {
             let regret = required(Metric::Regret);
@@ -196,8 +284,12 @@ impl<'a> CaseSimulator<'a> {
         }
 
         let requirements = policy.spec.requirements();
-        let prices = &self.case.instance.prices;
-        let pulls = prices.as_declared().iter().map(|&arm| tally.pulls(arm));
+        let arm_names = self
+            .arm_names
+            .get_or_init(|| arm_names(self.case, pooled).into());
+        let pulls = (0..arm_names.len()).map(|arm| tally.pulls(DeclaredId(arm)));
+        let declared_arms = self.case.instance.prices.real_arms().len();
+        let idle_periods = pulls.clone().nth(declared_arms).unwrap_or(0.0);
         let periods = match self.case.horizon {
             Some(horizon) => horizon as f64,
             None => pulls.clone().sum(),
@@ -219,11 +311,9 @@ impl<'a> CaseSimulator<'a> {
             found_optimum: tally.metric(Metric::FoundOptimum).map(|share| share.mean),
             pulls: pulls.collect(),
             periods,
-            idle: prices
-                .idle()
-                .map_or(0.0, |idle| tally.pulls(idle) / periods),
+            idle: idle_periods / periods,
             was_in_debt: required(Metric::Overspent).mean > 0.0,
-            arm_names: Arc::clone(&self.arm_names),
+            arm_names: Arc::clone(arm_names),
             template: policy.template.clone(),
             sees_means: requirements.true_optimum,
             uses_horizon: requirements.horizon,
@@ -261,7 +351,12 @@ impl<'a> CaseSimulator<'a> {
     }
 
     /// The error for a policy that failed in the middle of a run.
-    fn blame(&self, policy: &DeclaredPolicy, failure: RunError) -> Box<Diagnostic> {
+    fn blame(
+        &self,
+        policy: &DeclaredPolicy,
+        instance: &Instance,
+        failure: RunError,
+    ) -> Box<Diagnostic> {
         let (code, help) = match failure.error {
             PolicyError::Chance { value, .. } if !value.is_nan() => {
                 (Code::BadScore, "keep it in range, as in `min(1, 10 / t)`")
@@ -284,7 +379,7 @@ impl<'a> CaseSimulator<'a> {
             PolicyError::Schedule(_) => (Code::BadSchedule, BadTerm::HELP),
             PolicyError::NoSuchArm(_) => (Code::BadScore, "number the arms from 0"),
         };
-        let arms = &self.case.instance.arms;
+        let arms = &instance.arms;
         let message = format!(
             "in period {} of run {}, {}{}",
             grouped(failure.period),

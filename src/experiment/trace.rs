@@ -1,5 +1,6 @@
 //! The pulls of one run.
 
+use super::case::CaseResults;
 use crate::model::{Basis, Fraction, Number, Prices, Units};
 use crate::policy::Reason;
 use crate::simulation::{TraceRow, TracedArm};
@@ -9,6 +10,8 @@ use crate::simulation::{TraceRow, TracedArm};
 pub struct TracedRun {
     /// The position of its case in the results.
     pub case: usize,
+    /// That case as it was drawn for this run, where instances are drawn.
+    pub own_case: Option<Box<CaseResults>>,
     /// The position of its policy in that case.
     pub policy: usize,
     /// Counted from 1.
@@ -34,6 +37,11 @@ pub enum TraceEnding {
 }
 
 impl TracedRun {
+    /// The case whose arms the run met.
+    pub fn case_among<'a>(&'a self, cases: &'a [CaseResults]) -> &'a CaseResults {
+        self.own_case.as_deref().unwrap_or(&cases[self.case])
+    }
+
     /// The money that is left after a row's last period.
     pub fn balance(&self, row: &TraceRow) -> Number {
         Number::Exact(Fraction::from(row.balance) * &self.unit)

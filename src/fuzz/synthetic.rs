@@ -188,6 +188,7 @@ fn argument(chooser: &mut Chooser, kind: ParameterKind, depth: usize) -> String 
         ParameterKind::Number(_) | ParameterKind::Column { .. } => {
             return expression(chooser, depth);
         }
+        ParameterKind::Distribution => return call(chooser, Group::Distribution, depth),
         ParameterKind::List(_) => return list(chooser, 0),
         ParameterKind::Formula(_) => {
             let start = chooser.one_of(&["m^", "mean + ", "t / pulls * "]);

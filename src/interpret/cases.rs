@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::inputs::{Logs, Overrides, PricedArm};
+use super::look_ahead::check_early_runs;
 use super::memory::too_much_memory;
-use super::scenario::{Case, HiddenBills, Scenario};
+use super::scenario::{Case, Draws, HiddenBills, Scenario};
 use super::short_logs::LoggedArms;
 use super::state::{Checked, Checker, Reported, check_all};
 use super::statement::{
-    CheckedArms, CheckedInstance, Declarations, Settings, SlackBudgets, SortedStatements,
-    Templates, Variables, check_arms, check_budget, check_budgets_can_vary, check_conditions,
-    check_feedback, check_horizon, check_instance, check_outputs, check_policies, check_reports,
-    check_requirements, warn_of_unused,
+    CheckedArms, CheckedInstance, Declarations, FirstRun, Redraws, Settings, SlackBudgets,
+    SortedStatements, Templates, Variables, check_arms, check_budget, check_budgets_can_vary,
+    check_conditions, check_feedback, check_horizon, check_instance, check_outputs, check_policies,
+    check_reports, check_requirements, check_seed, warn_of_unused,
 };
 use crate::log::CostSpread;
 use crate::model::{Budget, Instance, PerArm};
@@ -39,6 +40,7 @@ pub fn expand<'a>(
         slack_budgets: SlackBudgets::default(),
         logged_arms: LoggedArms::default(),
         templates: Templates::default(),
+        shared_text: None,
     };
     let mut cases = expander.all_cases(checker, &variables);
     if let Ok(cases) = &cases
@@ -47,6 +49,9 @@ pub fn expand<'a>(
         checker.report(error);
     }
     expander.slack_budgets.report(checker);
+    if let Ok(cases) = &cases {
+        check_early_runs(checker, cases);
+    }
     if let Ok(cases) = &mut cases
         && !checker.has_errors()
     {
@@ -76,6 +81,8 @@ struct Expander<'a, 'e> {
     slack_budgets: SlackBudgets,
     logged_arms: LoggedArms,
     templates: Templates,
+    /// A copy of the text, for the cases that draw to keep.
+    shared_text: Option<Arc<str>>,
 }
 
 impl<'a> Expander<'a, '_> {
@@ -97,16 +104,16 @@ impl<'a> Expander<'a, '_> {
                 return Err(Reported);
             }
             variables.enter_case(checker, case)?;
-            self.one_case(checker)
+            self.one_case(checker, variables)
         }))
     }
 
     /// Every part is checked before any failure is passed on, so that the user sees all the errors.
-    fn one_case(&mut self, checker: &mut Checker<'a>) -> Checked<Case> {
+    fn one_case(&mut self, checker: &mut Checker<'a>, variables: &Variables<'a>) -> Checked<Case> {
         let statements = self.statements;
         let horizon = check_horizon(checker, statements, self.overrides);
-        let budget = check_budget(checker, statements, horizon);
-        let settings = Settings::check(checker, statements, self.overrides, horizon, &budget);
+        let seed = check_seed(checker, statements, self.overrides);
+        variables.enter_first_run(checker, seed.unwrap_or_default());
         let feedback = check_feedback(checker, statements);
         let arms = check_arms(
             checker,
@@ -114,11 +121,19 @@ impl<'a> Expander<'a, '_> {
             statements.has_budget(),
             self.logs,
         );
+        checker.scope.mean_costs = Some(arms.mean_costs());
+        let budget = statements
+            .budget()
+            .and_then(|budget| check_budget(checker, budget, horizon));
+        let settings = Settings::check(checker, statements, self.overrides, horizon, seed, &budget);
         let instance = check_instance(checker, budget, &arms, feedback, &settings);
         if let Ok(checked) = &instance {
             self.first_instance
                 .get_or_insert_with(|| Arc::clone(&checked.instance));
-            self.slack_budgets.add_case(checked, &checker.scope);
+            // Where money is drawn, a budget that binds in most runs may not in some.
+            if !checked.budget.is_drawn && arms.drawn_costs.is_empty() {
+                self.slack_budgets.add_case(checked, &checker.scope);
+            }
         }
 
         let horizon = settings.horizon_or_longest();
@@ -144,7 +159,17 @@ impl<'a> Expander<'a, '_> {
         }
         let expectations = check_conditions(checker, &statements.conditions, &declarations);
 
-        let CheckedInstance { instance, .. } = instance?;
+        let CheckedInstance {
+            instance, budget, ..
+        } = instance?;
+        let first_run = FirstRun {
+            budget: &budget,
+            arms: &arms,
+            feedback: feedback?,
+            settings: &settings,
+            policies: &policies,
+        };
+        let draws = self.draws(checker, variables, first_run)?;
         self.logged_arms.add_case(&arms);
         let parameters = checker.scope.case_values().map(|(_, value)| value.clone());
         Ok(Case {
@@ -154,6 +179,7 @@ impl<'a> Expander<'a, '_> {
             hidden_bills: hidden_bills(checker, &instance, &arms),
             instance,
             confidence: None,
+            draws,
             policies: policies.finish()?,
             horizon: settings.horizon?,
             runs: settings.runs?,
@@ -162,6 +188,28 @@ impl<'a> Expander<'a, '_> {
             reports: reports?,
             expectations: expectations?,
         })
+    }
+
+    /// There are none if the scenario draws nothing.
+    fn draws(
+        &mut self,
+        checker: &mut Checker,
+        variables: &Variables,
+        first_run: FirstRun,
+    ) -> Checked<Option<Draws>> {
+        if !checker.draws.is_anything_drawn {
+            return Ok(None);
+        }
+        let notes = checker.draws.notes.iter();
+        let count = notes.map(|note| note.value.numbers().len()).sum();
+        let is_budget_drawn = first_run.budget.is_drawn;
+        let text = Arc::clone(self.shared_text.get_or_insert_with(|| checker.text.into()));
+        let redraws = Redraws::new(checker, text, self.statements, variables, first_run)?;
+        Ok(Some(Draws {
+            drawer: Box::new(redraws),
+            is_budget_drawn,
+            count,
+        }))
     }
 }
 

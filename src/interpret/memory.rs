@@ -99,6 +99,13 @@ impl Needs {
         let values_of_a_policy = case.runs * case.exported_metrics().len() as u64;
         self.exported_runs += policies * values_of_a_policy * RunValues::BYTES_PER_VALUE;
 
+        if let Some(draws) = &case.draws {
+            let is_export = |report: &&Report| matches!(report, Report::EachRun(_));
+            let exports = case.reports.iter().filter(is_export).count() as u64;
+            let drawn_values = exports * case.runs * draws.count as u64;
+            self.exported_runs += drawn_values * RunValues::BYTES_PER_VALUE;
+        }
+
         // Reports share the curves of the means, but each plot of single runs has its own.
         let mut shown_metrics = case.recorded_metrics();
         shown_metrics.retain(|&metric| case.shows_mean_curve(metric));

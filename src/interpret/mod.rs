@@ -6,6 +6,7 @@
 //! - `expression` works out values, and the arguments of calls.
 //! - `statement` has a file for each kind of statement.
 //! - `cases` checks the statements once for each case of the sweeps.
+//! - `look_ahead` draws the first runs of the cases that have random instances.
 //! - `follow_up` tries the fixes that the diagnostics offer.
 
 mod case_label;
@@ -14,6 +15,7 @@ mod expectation;
 mod expression;
 mod follow_up;
 mod inputs;
+mod look_ahead;
 mod memory;
 mod scenario;
 mod short_logs;
@@ -26,7 +28,9 @@ use std::sync::Arc;
 pub use case_label::describe;
 pub use expression::constant;
 pub use inputs::{LoadedLog, Logs, NoLogs, Overrides};
-pub use scenario::{Case, Checkpoints, DeclaredPolicy, FileFormat, HiddenBills, Output, Scenario};
+pub use scenario::{
+    Case, Checkpoints, DeclaredPolicy, Draws, FileFormat, HiddenBills, Output, Scenario,
+};
 pub use state::Value;
 pub use statement::lone_policy;
 pub use term::Measure;
@@ -47,6 +51,8 @@ pub struct Analysis {
     pub expected_errors: Vec<(Code, Span)>,
     /// The instance of the first case that has one.
     pub instance: Option<Arc<Instance>>,
+    /// Whether anything is drawn, so that `instance` is only that of the first run.
+    pub has_draws: bool,
     /// There is a scenario only if no diagnostic is an error.
     pub scenario: Option<Scenario>,
 }
@@ -61,6 +67,7 @@ pub fn analyse(text: &str, overrides: &Overrides, logs: &mut dyn Logs) -> Analys
 
     let scenario = expansion.scenario.ok().filter(|_| !checker.has_errors());
     let expected_errors = sorted.expected_errors;
+    let has_draws = checker.draws.is_anything_drawn;
     let mut diagnostics = checker.into_diagnostics();
     let find_errors = |edited: &str| errors_in_trial(edited, overrides);
     follow_up::follow_up_fixes(text, &statements, &mut diagnostics, &find_errors);
@@ -69,6 +76,7 @@ pub fn analyse(text: &str, overrides: &Overrides, logs: &mut dyn Logs) -> Analys
         diagnostics,
         expected_errors,
         instance: expansion.first_instance,
+        has_draws,
         scenario,
     }
 }

@@ -10,7 +10,7 @@ use crate::confidence::Confidence;
 use crate::diagnostic::Span;
 use crate::log::{CostSpread, Evidence};
 use crate::model::{Fraction, Instance, MAX_HORIZON, Number, PerArm};
-use crate::simulation::{AnyPolicySpec, Metric, Timeline};
+use crate::simulation::{AnyPolicySpec, Metric, RunDrawer, Timeline};
 
 pub struct Scenario {
     pub title: Option<String>,
@@ -26,7 +26,9 @@ pub struct Scenario {
 pub struct Case {
     /// The values of the swept names, in their order.
     pub parameters: Vec<Number>,
+    /// Where there are `draws`, it is that of the first run, and so are the policies.
     pub instance: Arc<Instance>,
+    pub draws: Option<Draws>,
     /// For each arm in cost order, how much its logged costs vary, if its cost is their mean.
     pub cost_spreads: PerArm<Option<CostSpread>>,
     pub hidden_bills: Option<HiddenBills>,
@@ -46,11 +48,19 @@ pub struct Case {
     pub expectations: Vec<Expectation>,
 }
 
+/// How each run of a case gets an instance of its own.
+pub struct Draws {
+    pub drawer: Box<dyn RunDrawer>,
+    pub is_budget_drawn: bool,
+    /// How many numbers a run draws.
+    pub count: usize,
+}
+
 #[derive(Debug)]
 pub enum Checkpoints {
     Periods(Vec<u64>),
     /// Runs that last until the money is gone differ in length, so they are measured at these
-    /// amounts of money spent.
+    /// amounts of money spent, or at these shares of a total that is drawn.
     Spent(Vec<Fraction>),
 }
 
@@ -135,10 +145,41 @@ impl Case {
                 Timeline::new(horizon, Some(periods))
             }
             (Some(horizon), _) => Timeline::new(horizon, None),
-            (None, Some(Checkpoints::Spent(amounts))) => {
-                Timeline::until_gone(&self.instance, Some(amounts))
-            }
-            (None, _) => Timeline::until_gone(&self.instance, None),
+            (None, Some(Checkpoints::Spent(amounts))) => self.timeline_of_money(Some(amounts)),
+            (None, _) => self.timeline_of_money(None),
+        }
+    }
+
+    fn timeline_of_money(&self, checkpoints: Option<&[Fraction]>) -> Timeline {
+        if self.is_budget_drawn() {
+            Timeline::in_shares(&self.instance, checkpoints)
+        } else {
+            Timeline::until_gone(&self.instance, checkpoints)
+        }
+    }
+
+    pub fn is_budget_drawn(&self) -> bool {
+        let draws = self.draws.as_ref();
+        draws.is_some_and(|draws| draws.is_budget_drawn)
+    }
+
+    /// A case with the same settings and another instance. It has nothing to play or to report.
+    pub fn with_instance(&self, instance: Arc<Instance>) -> Self {
+        Self {
+            parameters: self.parameters.clone(),
+            cost_spreads: instance.arms.map(|_| None),
+            evidence: instance.arms.map(|_| None),
+            instance,
+            draws: None,
+            confidence: None,
+            hidden_bills: None,
+            policies: Vec::new(),
+            horizon: self.horizon,
+            runs: self.runs,
+            seed: self.seed,
+            checkpoints: None,
+            reports: Vec::new(),
+            expectations: Vec::new(),
         }
     }
 

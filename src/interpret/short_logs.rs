@@ -91,6 +91,9 @@ impl LoggedArms {
 
         let mut message = format!("the log {}", confidence.predicate(instance));
         message += &when(swept.iter().zip(&cases[worst].parameters));
+        if cases[worst].draws.is_some() {
+            message += ", in run 1";
+        }
         if count > 1 {
             message += &format!(", which is the worst of {} such cases", grouped(count));
         }

@@ -174,6 +174,7 @@ fn parameter_names(cursor: &Cursor) -> Vec<Offer> {
 fn arguments(cursor: &Cursor, kind: ParameterKind) -> Vec<Offer> {
     let document = cursor.document;
     match kind {
+        ParameterKind::Distribution => members(Group::Distribution),
         ParameterKind::Metric => members(Group::Metric),
         ParameterKind::MetricOr(others) => {
             let mut offers = members(Group::Metric);

@@ -130,6 +130,11 @@ fn with_caveats(facts: Paragraph, document: &OpenDocument, left_out: LeftOut) ->
     if document.statements_of(&[Keyword::Sweep]).next().is_some() {
         paragraphs.push(Paragraph::Prose("In the first case of the sweep."));
     }
+    if document.analysis().has_draws {
+        paragraphs.push(Paragraph::Prose(
+            "In run 1. Each run draws its own instance.",
+        ));
+    }
     let caveat = match left_out {
         LeftOut::Nothing => return paragraphs,
         LeftOut::FaultyArms => "The arms that have errors are left out.",

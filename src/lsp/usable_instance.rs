@@ -12,7 +12,13 @@ use crate::syntax::{Keyword, Statement};
 const MOST_ROUNDS: usize = 6;
 
 /// The statements, besides the budget, that an instance depends on.
-const ARM_KEYWORDS: &[Keyword] = &[Keyword::Let, Keyword::Sweep, Keyword::Arm, Keyword::Arms];
+const ARM_KEYWORDS: &[Keyword] = &[
+    Keyword::Let,
+    Keyword::Sweep,
+    Keyword::Seed,
+    Keyword::Arm,
+    Keyword::Arms,
+];
 
 /// What had to be left out in order to get an instance.
 #[derive(Clone, Copy, PartialEq, Eq)]

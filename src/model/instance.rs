@@ -75,9 +75,10 @@ impl Instance {
             }
             declared.push(Arm::idle());
         }
-        let in_cost_order = prices.arms().map(|arm| prices.declared_id(arm));
+        let mut unplaced: Vec<Option<Arm>> = declared.into_iter().map(Some).collect();
+        let place = |arm| unplaced[prices.declared_id(arm).0].take();
         Ok(Self {
-            arms: in_cost_order.map(|id| declared[id.0].clone()).collect(),
+            arms: prices.arms().filter_map(place).collect(),
             prices: Arc::new(prices),
             feedback,
             solution: OnceLock::new(),

@@ -35,7 +35,9 @@ pub use instance::{Instance, InstanceFault, Outliers};
 pub use interval::{Interval, Side};
 pub use limits::{MAX_ARMS, MAX_HORIZON, MAX_SIZE};
 pub use lower_bound::NoBound;
-pub use number::{Fraction, Number, NumberFault, printed_decimal, rounded_up, to_float};
+pub use number::{
+    Fraction, Number, NumberFault, printed_decimal, rounded_up, to_float, with_six_digits,
+};
 pub use numbering::{ArmId, ArmRange, ArmSet, DeclaredId, PerArm};
 pub use posterior::{Posterior, TailEnvelope};
 pub use prices::{Price, PriceFault, Prices, Regime};

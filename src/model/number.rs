@@ -12,7 +12,34 @@ pub type Fraction = dashu_ratio::RBig;
 
 /// The float nearest to a fraction.
 pub fn to_float(value: &Fraction) -> f64 {
+    /// Whole numbers up to this are floats, so one division of two rounds their ratio rightly.
+    const LARGEST_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
+    if let Ok(numerator) = i64::try_from(value.numerator())
+        && let Ok(denominator) = u64::try_from(value.denominator())
+        && numerator.unsigned_abs().max(denominator) <= LARGEST_EXACT
+    {
+        return numerator as f64 / denominator as f64;
+    }
     value.to_f64().value()
+}
+
+/// Rounds a finite float to six significant digits, or to a whole number if that has more.
+pub fn with_six_digits(value: f64) -> Fraction {
+    const LEAST_OF_SIX_DIGITS: f64 = 1e5;
+    let mut scale: u64 = 1;
+    while value.abs() * (scale as f64) < LEAST_OF_SIX_DIGITS {
+        let Some(finer) = scale.checked_mul(10) else {
+            let rounded = format!("{:.5e}", value.abs()).parse();
+            let size = printed_decimal(rounded.expect("a float prints as a float"));
+            return if value < 0.0 { -size } else { size };
+        };
+        scale = finer;
+    }
+    let digits = (value * scale as f64).round();
+    if scale == 1 {
+        return Fraction::try_from(digits).expect("the value is finite");
+    }
+    Fraction::from_parts((digits as i64).into(), scale.into())
 }
 
 /// The decimal that a finite float prints as, without its sign. So 0.1 gives a tenth.
@@ -358,6 +385,18 @@ mod tests {
                 .exact()
                 .is_none()
         );
+    }
+
+    #[test]
+    fn a_draw_keeps_six_digits_and_all_of_its_whole_part() {
+        let kept = |value| Number::Exact(with_six_digits(value)).to_string();
+        assert_eq!(kept(0.123_456_78), "0.123457");
+        assert_eq!(kept(-0.000_123_456_78), "-0.000123457");
+        assert_eq!(kept(12_345_678.4), "12345678");
+        assert_eq!(kept(0.999_999_7), "1");
+        assert_eq!(kept(0.0), "0");
+        let tiny = Number::Exact(with_six_digits(-1.234_567_8e-200));
+        assert_eq!(tiny.exact(), number("1.23457e-200").negated().exact());
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The exact optimum, for someone who knows every mean reward and every mean bill.
 
+use dashu_base::Sign;
+
 use super::{
     Arm, ArmId, ArmRange, Bases, Basis, Budget, Cost, Fraction, Number, PerArm, Prices, Regime,
     to_float,
@@ -141,6 +143,11 @@ impl Solution {
         } else {
             Number::Rounded(to_float(value))
         }
+    }
+
+    pub fn has_negative_mean(&self) -> bool {
+        let mut means = self.means.values().iter();
+        means.any(|mean| mean.sign() == Sign::Negative)
     }
 
     /// The optimal basis that reports show.

@@ -2,8 +2,8 @@
 
 use super::figure::{Cell, Figure, Table};
 use super::labels::policy_columns;
-use super::notes;
 use super::table::{CaseRow, column, headed, kept_budget, table_of_cases, words};
+use super::{first_run, notes};
 use crate::experiment::{CaseResults, PolicyResults, Results};
 
 pub fn figure(results: &Results) -> Figure<'_> {
@@ -11,6 +11,9 @@ pub fn figure(results: &Results) -> Figure<'_> {
         wide: wide_table(results),
         ..Figure::new("allocation", "Share of pulls", tidy_table(results))
     };
+    if results.is_drawn() {
+        return figure.with_notes(first_run::mean_shares(results));
+    }
     figure.with_notes(notes::tied_optima(results))
 }
 
@@ -35,17 +38,20 @@ fn tidy_rows<'a>(
     case: &'a CaseResults,
     policy: &'a PolicyResults,
 ) -> impl Iterator<Item = CaseRow<'a>> {
-    case.arms.iter().enumerate().map(move |(position, arm)| {
-        let cells = vec![
-            words(&policy.name),
-            words(&arm.name),
-            share_of_pulls(policy, position),
-            Cell::Share(arm.share),
-            Cell::simulated_number(policy.pulls[position], policy.has_shaky_pulls(position)),
-            kept_budget(policy),
-        ];
-        (case, cells)
-    })
+    case.shares
+        .iter()
+        .enumerate()
+        .map(move |(position, (arm, share))| {
+            let cells = vec![
+                words(&policy.name),
+                words(arm),
+                share_of_pulls(policy, position),
+                Cell::Share(*share),
+                Cell::simulated_number(policy.pulls[position], policy.has_shaky_pulls(position)),
+                kept_budget(policy),
+            ];
+            (case, cells)
+        })
 }
 
 /// A row for each arm, with the policies side by side.
@@ -58,13 +64,16 @@ fn wide_table(results: &Results) -> Option<Table<'_>> {
 }
 
 fn wide_rows(case: &CaseResults) -> impl Iterator<Item = CaseRow<'_>> {
-    case.arms.iter().enumerate().map(move |(position, arm)| {
-        let mut cells = vec![words(&arm.name), Cell::Share(arm.share)];
-        for policy in &case.policies {
-            cells.push(share_of_pulls(policy, position));
-        }
-        (case, cells)
-    })
+    case.shares
+        .iter()
+        .enumerate()
+        .map(move |(position, (arm, share))| {
+            let mut cells = vec![words(arm), Cell::Share(*share)];
+            for policy in &case.policies {
+                cells.push(share_of_pulls(policy, position));
+            }
+            (case, cells)
+        })
 }
 
 fn share_of_pulls(policy: &PolicyResults, arm: usize) -> Cell {

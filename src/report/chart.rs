@@ -77,8 +77,12 @@ pub fn level(case: &CaseResults, metric: Metric) -> Option<Level> {
     match metric.reference()? {
         // Until the money is gone, z* is no reward per period.
         Reference::Optimum => case.horizon.map(|_| Level {
-            name: "z*",
+            name: if case.is_drawn() { "mean z*" } else { "z*" },
             value: case.optimum,
+        }),
+        Reference::Budget if let Some(value) = case.mean_of_drawn_rate() => Some(Level {
+            name: "mean budget",
+            value,
         }),
         Reference::Budget => Some(Level {
             name: "budget",

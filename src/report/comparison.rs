@@ -176,12 +176,15 @@ fn legend(results: &Results, fields: &[Field]) -> Vec<String> {
 /// Such as "1,000 runs of 10,000 periods, seed 1."
 fn extent(results: &Results) -> String {
     let runs = count_or_range(least_and_most(results, |case| case.runs), "run");
-    let length = if results.is_until_gone() {
+    let mut length = if results.is_until_gone() {
         "until the money is gone".into()
     } else {
         let horizons = least_and_most(results, |case| case.horizon.unwrap_or(0));
         format!("of {}", count_or_range(horizons, "period"))
     };
+    if results.is_drawn() {
+        length += ", each on an instance of its own";
+    }
     match least_and_most(results, |case| case.seed) {
         (least, most) if least == most => format!("{runs} {length}, seed {most}."),
         (least, most) => format!("{runs} {length}, seeds from {least} to {most}."),

@@ -27,7 +27,9 @@ pub fn figure<'a>(
         Some(_) => format!("{}, {which_runs}", metric.heading()),
     };
     let roster = Roster::new(results);
-    let guide_label = guide_label(results, metric);
+    // A mean over the instances is no guide to the one that a single run met.
+    let has_guide = run.is_none() || !results.is_drawn();
+    let guide_label = guide_label(results, metric).filter(|_| has_guide);
     let mut panels = Vec::new();
     for curves in curves.chunk_by(|a, b| a.case == b.case) {
         let case = &results.cases[curves[0].case];
@@ -47,7 +49,9 @@ pub fn figure<'a>(
         }
         panels.push(panel_of_case(results, case, series));
     }
-    let x_label = if results.is_until_gone() {
+    let x_label = if results.has_drawn_totals() {
+        "share of the total spent"
+    } else if results.is_until_gone() {
         "money spent"
     } else {
         "period"

@@ -8,8 +8,8 @@ use super::footnotes::Footnotes;
 use super::lazy::Lazy;
 use super::render::{self, Format};
 use super::{
-    allocation, blocks, budgets, comparison, confidence, curve_plot, each_run, frontier, growth,
-    metric_table, solution, sweep_plot, trace,
+    allocation, blocks, budgets, comparison, confidence, curve_plot, each_run, first_run, frontier,
+    growth, metric_table, solution, sweep_plot, trace,
 };
 use crate::experiment::{ReportResults, Results};
 
@@ -59,10 +59,16 @@ pub fn figure<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a>
 
 fn layout<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a> {
     match *report {
-        ReportResults::Solution => solution::figure(results),
+        ReportResults::Solution => first_run::marked(results, solution::figure(results)),
         ReportResults::Comparison(ref metrics) => comparison::figure(results, metrics),
-        ReportResults::EachRun { ref metrics, .. } => each_run::figure(results, metrics),
-        ReportResults::Budgets(ref by_case) => budgets::figure(results, by_case),
+        ReportResults::EachRun {
+            ref metrics,
+            ref drawn,
+            ..
+        } => each_run::figure(results, metrics, drawn),
+        ReportResults::Budgets(ref by_case) => {
+            first_run::marked(results, budgets::figure(results, by_case))
+        }
         ReportResults::Table(metric) => metric_table::figure(results, metric),
         ReportResults::Allocation => allocation::figure(results),
         ReportResults::Blocks => blocks::figure(results),
@@ -80,7 +86,8 @@ fn layout<'a>(results: &'a Results, report: &'a ReportResults) -> Figure<'a> {
             ref axes,
         } => with_axes(sweep_plot::figure(results, subject, sweep), axes),
         ReportResults::FrontierPlot(ref axes) => {
-            with_axes(frontier::figure(results, axes.log_x || axes.log_y), axes)
+            let frontier = frontier::figure(results, axes.log_x || axes.log_y);
+            with_axes(first_run::marked(results, frontier), axes)
         }
     }
 }

@@ -1,28 +1,92 @@
 //! `report each_run`: the metrics of every single run, for the user's own statistics.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::figure::{Cell, Column, Figure, Table};
 use super::lazy::Lazy;
 use super::notes;
-use super::table::{CaseRow, column, metric_column, table_of_cases, words};
-use crate::experiment::{CaseResults, PolicyResults, Results};
+use super::table::{CaseRow, column, headed, metric_column, table_of_cases, words};
+use crate::experiment::{CaseResults, DrawnValues, PolicyResults, Results};
+use crate::model::Number;
 use crate::simulation::{Aggregation, Metric};
 use crate::text::{grouped, listed};
 
 /// People see this many rows of a report that is saved to a file as well.
 const ROWS_OF_PREVIEW: usize = 10;
 
-pub fn figure<'a>(results: &'a Results, metrics: &'a [Metric]) -> Figure<'a> {
+/// `drawn` has the values of each case.
+pub fn figure<'a>(
+    results: &'a Results,
+    metrics: &'a [Metric],
+    drawn: &'a [DrawnValues],
+) -> Figure<'a> {
+    let drawn_columns = Rc::new(DrawnColumns::new(drawn));
+    let mut columns = columns(metrics);
+    columns.extend(drawn_columns.names.iter().map(|name| headed(name, name)));
     let rows = move || {
-        results.policies().flat_map(move |(case, policy)| {
-            (0..case.runs).map(move |run| row(case, policy, run, metrics))
+        let drawn_columns = Rc::clone(&drawn_columns);
+        runs(results).map(move |(position, policy, run)| {
+            let (case, mut cells) = row(&results.cases[position], policy, run, metrics);
+            cells.extend(drawn_columns.cells(position, drawn[position].of_run(run)));
+            (case, cells)
         })
     };
-    let table = table_of_cases(results, columns(metrics), rows);
+    let table = table_of_cases(results, columns, rows);
     Figure::new("each_run", "Each run", table)
         .with_notes(side_runs(results))
         .with_notes(notes::no_audit(results, metrics))
+}
+
+/// The position of each case, with each of its policies and runs.
+fn runs(results: &Results) -> impl Iterator<Item = (usize, &PolicyResults, u64)> {
+    let cases = results.cases.iter().enumerate();
+    cases.flat_map(|(position, case)| {
+        let policies = case.policies.iter();
+        policies.flat_map(move |policy| (0..case.runs).map(move |run| (position, policy, run)))
+    })
+}
+
+/// A column for each number that any case draws. Under a sweep, some cases may draw fewer.
+struct DrawnColumns<'a> {
+    names: Vec<&'a str>,
+    /// For each case, the column of each of its numbers.
+    by_case: Vec<Vec<usize>>,
+}
+
+impl<'a> DrawnColumns<'a> {
+    fn new(drawn: &'a [DrawnValues]) -> Self {
+        // The longest lists go first, so that the items of one list stay together.
+        let mut widest_first: Vec<&DrawnValues> = drawn.iter().collect();
+        widest_first.sort_by_key(|values| Reverse(values.names.len()));
+        let mut names = Vec::new();
+        let mut positions: HashMap<&str, usize> = HashMap::default();
+        for name in widest_first.iter().flat_map(|values| &values.names) {
+            positions.entry(name).or_insert_with(|| {
+                names.push(name.as_str());
+                names.len() - 1
+            });
+        }
+        let columns_of = |values: &DrawnValues| {
+            let names = values.names.iter();
+            names.map(|name| positions[name.as_str()]).collect()
+        };
+        Self {
+            by_case: drawn.iter().map(columns_of).collect(),
+            names,
+        }
+    }
+
+    fn cells(&self, case: usize, values: &[f64]) -> Vec<Cell> {
+        let mut cells = vec![Cell::Missing; self.names.len()];
+        for (&column, &value) in self.by_case[case].iter().zip(values) {
+            cells[column] = Cell::Exact(Number::Rounded(value));
+        }
+        cells
+    }
 }
 
 /// Cuts short what people see, since thousands of rows would bury the other reports on the page.

@@ -157,8 +157,8 @@ fn pieces(from: &Point, to: &Point) -> impl Iterator<Item = Point> {
 /// The line from the origin through the arm with the best ratio. No arm lies above it.
 fn best_ratio_points(case: &CaseResults, log_scale: bool) -> Vec<Point> {
     let bounds = Bounds::of(case);
-    let on_line = |cost: f64| Point::at(cost, case.optimum * cost);
-    let end = on_line(bounds.highest_mean / case.optimum);
+    let on_line = |cost: f64| Point::at(cost, case.solution.optimum.to_f64() * cost);
+    let end = on_line(bounds.highest_mean / case.solution.optimum.to_f64());
     if log_scale {
         pieces(&on_line(bounds.lowest_cost), &end).collect()
     } else {
@@ -181,18 +181,18 @@ fn optima<'a>(results: &Results, cases: &[CaseResults]) -> Vec<Series<'a>> {
 
 fn optimum_point(case: &CaseResults) -> Option<Point> {
     let budget = case.solution.rate()?;
-    Some(Point::at(budget.to_f64(), case.optimum))
+    Some(Point::at(budget.to_f64(), case.solution.optimum.to_f64()))
 }
 
 /// A level line at z* and an upright one at the budget, which cross on the frontier.
 fn guides<'a>(case: &CaseResults) -> Vec<Series<'a>> {
     let bounds = Bounds::of(case);
     let mut guides = vec![Series {
-        label: format!("z* = {}", significant(case.optimum, 4)),
+        label: format!("z* = {}", significant(case.solution.optimum.to_f64(), 4)),
         style: Style::Guide,
         points: vec![
-            Point::at(bounds.lowest_cost, case.optimum),
-            Point::at(bounds.highest_cost, case.optimum),
+            Point::at(bounds.lowest_cost, case.solution.optimum.to_f64()),
+            Point::at(bounds.highest_cost, case.solution.optimum.to_f64()),
         ]
         .into(),
     }];

@@ -21,7 +21,9 @@ pub fn figure<'a>(results: &'a Results, metric: Metric, curves: &'a [PolicyCurve
 }
 
 fn checkpoint_column(results: &Results) -> Column {
-    column(if results.is_until_gone() {
+    column(if results.has_drawn_totals() {
+        "share_spent"
+    } else if results.is_until_gone() {
         "spent"
     } else {
         "period"

@@ -15,6 +15,7 @@ mod each_run;
 #[cfg(feature = "cli")]
 mod export;
 mod figure;
+mod first_run;
 mod footnotes;
 mod frontier;
 mod growth;

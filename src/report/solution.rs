@@ -1,9 +1,9 @@
 //! `report solution`: the optimum, and each arm's part in it.
 
 use super::figure::{Cell, Column, Figure};
-use super::notes;
 use super::render::exact_spelling;
 use super::table::{column, exact, for_programs, headed, table_of_cases, words};
+use super::{first_run, notes};
 use crate::experiment::{ArmSolution, Block, CaseResults, ExactSolution, Results};
 use crate::model::{Budget, Fraction, Number, rounded_up, to_float};
 use crate::text::{counted, grouped, listed, significant};
@@ -63,6 +63,7 @@ pub fn figure(results: &Results) -> Figure<'_> {
         .with_notes(idle_notes(results))
         .with_notes(lower_bound_notes(results))
         .with_notes(notes::varying_costs(results))
+        .with_notes(first_run::mean_optimum(results))
 }
 
 fn all_arms(results: &Results) -> impl Iterator<Item = &ArmSolution> {
@@ -141,7 +142,10 @@ fn cells(
         arm.lp_pulls.map_or(Cell::Missing, Cell::Count),
         exact(&case.solution.optimum),
         exact(&case.solution.price),
-        case.lower_bound.map_or(Cell::Missing, Cell::Number),
+        case.solution
+            .lower_bound
+            .clone()
+            .map_or(Cell::Missing, Cell::Number),
     ]);
     cells.extend(
         extra

@@ -22,8 +22,8 @@ pub fn figure(results: &Results, subject: Subject, sweep: usize) -> Figure<'_> {
     };
     match subject {
         Subject::Metric(metric) => of_metric(lines, metric),
-        Subject::Optimum => of_solution(lines, "optimum", "z*", |case| &case.solution.optimum),
-        Subject::Price => of_solution(lines, "price", "λ", |case| &case.solution.price),
+        Subject::Optimum => of_solution(lines, "optimum", "z*", CaseResults::exact_optimum),
+        Subject::Price => of_solution(lines, "price", "λ", CaseResults::exact_price),
     }
 }
 
@@ -67,7 +67,7 @@ fn of_solution<'a>(
     mut lines: Lines<'a>,
     key: &str,
     symbol: &str,
-    value: fn(&CaseResults) -> &Number,
+    value: fn(&CaseResults) -> Number,
 ) -> Figure<'a> {
     let results = lines.results;
     for case in &results.cases {
@@ -81,7 +81,7 @@ fn of_solution<'a>(
     }
     let table = table_of_cases(results, vec![column(key)], move || {
         let cases = results.cases.iter();
-        cases.map(move |case| (case, vec![exact(value(case))]))
+        cases.map(move |case| (case, vec![exact(&value(case))]))
     });
     lines.into_figure(format!("{key} {symbol}"), table)
 }

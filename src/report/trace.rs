@@ -85,7 +85,7 @@ fn tidy_rows<'a>(
     trace: &'a TracedRun,
     is_late: bool,
 ) -> impl Iterator<Item = CaseRow<'a>> {
-    let case = &results.cases[trace.case];
+    let case = trace.case_among(&results.cases);
     trace
         .rows
         .iter()
@@ -112,7 +112,7 @@ fn rows_for_people<'a>(
     trace: &'a TracedRun,
     is_late: bool,
 ) -> impl Iterator<Item = CaseRow<'a>> {
-    let case = &results.cases[trace.case];
+    let case = trace.case_among(&results.cases);
     let has_bills = case.arms.iter().any(|arm| arm.is_billed);
     let amount = if has_bills { short_amount } else { Cell::Exact };
     trace.rows.iter().enumerate().map(move |(position, row)| {

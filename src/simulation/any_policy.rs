@@ -9,6 +9,8 @@ use super::all_runs::play_job;
 use super::job::PreparedJob;
 use super::main_loop::play_to_the_end;
 use super::run::Run;
+use super::side_runs::SideRun;
+use super::tally::RunRecord;
 use super::{Agent, Job, JobResults, RunError, TraceRow};
 use crate::model::Stream;
 use crate::policy::{PolicySpec, PolicyState, Problem, Requirements};
@@ -18,6 +20,9 @@ pub trait AnyPolicySpec: Send + Sync {
     fn requirements(&self) -> Requirements;
 
     fn simulate(&self, job: &Job) -> Result<JobResults, RunError>;
+
+    /// Plays one run alone, as is needed where each run has an instance of its own.
+    fn play_one(&self, job: &Job, number: u64) -> Result<RunRecord, RunError>;
 
     /// Plays the job's first run again, just as `simulate` plays it, and gives the rows that cover
     /// its first `periods`.
@@ -35,13 +40,13 @@ impl<Spec: PolicySpec> AnyPolicySpec for Spec {
     fn simulate(&self, job: &Job) -> Result<JobResults, RunError> {
         let prepared = PreparedJob::new(job, PolicySpec::requirements(self));
         play_job(job, &|number, side_run| {
-            let mut run = Run::new(self, &prepared, number);
-            if let Some(side_run) = side_run {
-                run = run.unlucky(side_run);
-            }
-            play_to_the_end(&mut run)?;
-            Ok(run.into_record())
+            play(self, &prepared, number, side_run)
         })
+    }
+
+    fn play_one(&self, job: &Job, number: u64) -> Result<RunRecord, RunError> {
+        let prepared = PreparedJob::new(job, PolicySpec::requirements(self));
+        play(self, &prepared, number, None)
     }
 
     fn trace(&self, job: &Job, periods: u64) -> Result<Vec<TraceRow>, RunError> {
@@ -54,4 +59,18 @@ impl<Spec: PolicySpec> AnyPolicySpec for Spec {
     fn agent(&self, problem: Problem, stream: Stream) -> Box<Agent<dyn PolicyState>> {
         Box::new(Agent::new(self, Arc::new(problem), stream))
     }
+}
+
+fn play<'a>(
+    spec: &impl PolicySpec,
+    prepared: &'a PreparedJob<'a>,
+    number: u64,
+    side_run: Option<SideRun<'a>>,
+) -> Result<RunRecord, RunError> {
+    let mut run = Run::new(spec, prepared, number);
+    if let Some(side_run) = side_run {
+        run = run.unlucky(side_run);
+    }
+    play_to_the_end(&mut run)?;
+    Ok(run.into_record())
 }

@@ -56,6 +56,18 @@ impl Job<'_> {
         self.timeline.usual_periods() >= LONG_RUN
     }
 
+    /// Adds runs that have ended to the progress, unless they have counted themselves.
+    pub(super) fn count_short_runs(&self, runs: usize) {
+        if !self.has_long_runs() {
+            self.progress.advance(self.work_per_run() * runs as u64);
+        }
+    }
+
+    /// The points of all the curves that are recorded.
+    pub(super) fn points(&self) -> usize {
+        self.curves.len() * self.timeline.checkpoints().count()
+    }
+
     /// The progress that each run counts for. The side runs take a part of the plain runs' due.
     pub(super) fn work_per_run(&self) -> u64 {
         let side_runs = self.side_runs.map_or(0, SideRuns::count);
@@ -69,6 +81,8 @@ pub struct PreparedJob<'a> {
     pub problem: Arc<Problem>,
     pub gauge: Gauge<'a>,
     pub truths: PerArm<ArmTruth>,
+    /// The money that one step of the timeline stands for, unless its steps are periods.
+    pub tick_in_units: Option<f64>,
 }
 
 impl<'a> PreparedJob<'a> {
@@ -86,6 +100,7 @@ impl<'a> PreparedJob<'a> {
             job,
             problem: Arc::new(problem),
             gauge: Gauge::new(instance),
+            tick_in_units: job.timeline.tick_in_units(&instance.prices),
             truths: instance.arms.map(|arm| ArmTruth::of(&arm.reward)),
         }
     }

@@ -45,75 +45,95 @@ pub fn tally_runs(
     regrets: &mut [WeightedRegret],
     play: &PlayNumber,
 ) -> Result<Totals, RunError> {
-    let checkpoints = job.timeline.checkpoints().count();
+    let failure = FirstFailure::default();
+    let play_part = |first, regrets: &mut _| play_part(job, play, &failure, first, regrets);
+    let runs_in_part = runs_in_part(job, regrets.len());
+    in_parts(first, regrets, runs_in_part, &play_part, Totals::merged)
+}
+
+pub fn runs_in_part(job: &Job, runs: usize) -> usize {
     // Each part has totals of its own, which for very long curves would take too much memory.
-    let runs_in_part = if job.curves.len() * checkpoints > MANY_POINTS {
-        regrets.len()
+    if job.points() > MANY_POINTS {
+        runs
     } else {
-        (regrets.len() / FEWEST_PARTS).clamp(1, MOST_RUNS_IN_PART)
-    };
-    let sharing = Sharing {
-        job,
-        play,
-        runs_in_part,
-        first_failed_run: AtomicU64::new(u64::MAX),
-    };
-    sharing.halve(first, regrets)
+        (runs / FEWEST_PARTS).clamp(1, MOST_RUNS_IN_PART)
+    }
 }
 
-struct Sharing<'a> {
-    job: &'a Job<'a>,
-    play: &'a PlayNumber<'a>,
+/// Shares out one run for each of `slots`, starting with the run numbered `first`. The error is
+/// that of the earliest part to have one.
+pub fn in_parts<Slot: Send, Sum: Send, Error: Send>(
+    first: u64,
+    slots: &mut [Slot],
     runs_in_part: usize,
-    /// Runs after this one are skipped. Those before it go on, as one of them may fail too.
-    first_failed_run: AtomicU64,
+    play_part: &(impl Fn(u64, &mut [Slot]) -> Result<Sum, Error> + Sync),
+    merge: fn(Sum, &Sum) -> Sum,
+) -> Result<Sum, Error> {
+    if slots.len() <= runs_in_part {
+        return play_part(first, slots);
+    }
+    let (early, late) = slots.split_at_mut(slots.len() / 2);
+    let middle = first + early.len() as u64;
+    let (early, late) = rayon::join(
+        || in_parts(first, early, runs_in_part, play_part, merge),
+        || in_parts(middle, late, runs_in_part, play_part, merge),
+    );
+    Ok(merge(early?, &late?))
 }
 
-impl Sharing<'_> {
-    fn halve(&self, first: u64, regrets: &mut [WeightedRegret]) -> Result<Totals, RunError> {
-        if regrets.len() <= self.runs_in_part {
-            return self.play_part(first, regrets);
-        }
-        let (early, late) = regrets.split_at_mut(regrets.len() / 2);
-        let middle = first + early.len() as u64;
-        let (early, late) = rayon::join(|| self.halve(first, early), || self.halve(middle, late));
-        Ok(early?.merged(&late?))
+/// The lowest run that has failed so far. Runs after it are skipped. Those before it go on, as one
+/// of them may fail too.
+pub struct FirstFailure(AtomicU64);
+
+impl Default for FirstFailure {
+    fn default() -> Self {
+        Self(AtomicU64::new(u64::MAX))
+    }
+}
+
+impl FirstFailure {
+    pub fn is_before(&self, run: u64) -> bool {
+        self.0.load(Ordering::Relaxed) < run
     }
 
-    fn play_part(&self, first: u64, regrets: &mut [WeightedRegret]) -> Result<Totals, RunError> {
-        let job = self.job;
-        let empty_tally = || Tally::new(job.instance.prices.arms().len(), job.curves);
-        let mut totals = Totals {
-            plain: empty_tally(),
-            weighted: job.side_runs.map(|_| empty_tally()),
-            steps: 0,
-        };
-        let work = job.work_per_run() * regrets.len() as u64;
-        for (number, regret) in (first..).zip(regrets) {
-            if number > self.first_failed_run.load(Ordering::Relaxed) {
-                break;
-            }
-            let record = (self.play)(number).inspect_err(|_| {
-                self.first_failed_run.fetch_min(number, Ordering::Relaxed);
-            })?;
-            let Some(record) = record else { continue };
-            totals.steps += record.steps;
-            if record.weight.is_of_plain_run {
-                totals.plain.add(&record, Weight::PLAIN);
-            }
-            if let Some(weighted) = &mut totals.weighted
-                && record.weight.value > 0.0
-            {
-                weighted.add(&record, record.weight);
-            }
-            *regret = WeightedRegret {
-                regret: record.regret(),
-                weight: record.weight.value,
-            };
-        }
-        if !job.has_long_runs() {
-            job.progress.advance(work);
-        }
-        Ok(totals)
+    pub fn note(&self, run: u64) {
+        self.0.fetch_min(run, Ordering::Relaxed);
     }
+}
+
+fn play_part(
+    job: &Job,
+    play: &PlayNumber,
+    failure: &FirstFailure,
+    first: u64,
+    regrets: &mut [WeightedRegret],
+) -> Result<Totals, RunError> {
+    let mut totals = Totals {
+        plain: Tally::new(job.curves),
+        weighted: job.side_runs.map(|_| Tally::new(job.curves)),
+        steps: 0,
+    };
+    let runs = regrets.len();
+    for (number, regret) in (first..).zip(regrets) {
+        if failure.is_before(number) {
+            break;
+        }
+        let record = play(number).inspect_err(|_| failure.note(number))?;
+        let Some(record) = record else { continue };
+        totals.steps += record.steps;
+        if record.weight.is_of_plain_run {
+            totals.plain.add(&record, Weight::PLAIN);
+        }
+        if let Some(weighted) = &mut totals.weighted
+            && record.weight.value > 0.0
+        {
+            weighted.add(&record, record.weight);
+        }
+        *regret = WeightedRegret {
+            regret: record.regret(),
+            weight: record.weight.value,
+        };
+    }
+    job.count_short_runs(runs);
+    Ok(totals)
 }

@@ -6,7 +6,7 @@ use super::gauge::Snapshot;
 use super::job::PreparedJob;
 use super::tally::RunRecord;
 use super::{BlockKind, Metric};
-use crate::model::{ArmId, Basis, Units, to_float};
+use crate::model::{ArmId, Basis, Units};
 use crate::policy::View;
 
 pub struct Recorder<'a> {
@@ -31,7 +31,7 @@ impl Due {
     fn of_stop(prepared: &PreparedJob, stop: usize) -> Option<Self> {
         let timeline = prepared.job.timeline;
         let position = timeline.stops().get(stop)?.position;
-        let Some(tick) = timeline.tick() else {
+        let Some(tick) = prepared.tick_in_units else {
             return Some(Self {
                 position,
                 period: position,
@@ -39,7 +39,7 @@ impl Due {
             });
         };
         let prices = &prepared.problem.prices;
-        let spent = (position as f64 * to_float(&(tick / prices.unit()))).round() as Units;
+        let spent = (position as f64 * tick).round() as Units;
         // Once no arm is safe the run has ended, and so has reached every stop.
         let with_no_safe_arm = Units::from(prices.cap_in_units(ArmId::CHEAPEST)) - 1;
         Some(Self {
@@ -123,11 +123,13 @@ impl<'a> Recorder<'a> {
             }
             job.timeline.keep_checkpoints(readings);
         }
+        let pulls = &snapshot.view.history.pulls;
+        let declared_arms = job.instance.prices.as_declared();
         RunRecord {
             at_horizon,
             curves,
             blocks: self.blocks,
-            pulls: snapshot.view.history.pulls.clone(),
+            pulls: declared_arms.iter().map(|&arm| pulls[arm]).collect(),
             weight: Weight {
                 value: 1.0 / (1.0 + self.side_runs_alike),
                 ..Weight::PLAIN

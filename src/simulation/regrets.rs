@@ -24,6 +24,19 @@ impl Regrets {
         }
     }
 
+    /// For a job that has no side runs.
+    pub(super) fn of_plain_runs(regrets: impl Iterator<Item = f64>) -> Self {
+        let unweighted = |regret| WeightedRegret {
+            regret,
+            weight: 1.0,
+        };
+        let runs: Vec<WeightedRegret> = regrets.map(unweighted).collect();
+        Self {
+            plain_runs: runs.len(),
+            runs,
+        }
+    }
+
     pub(super) fn plain_and_side_mut(&mut self) -> (&mut [WeightedRegret], &mut [WeightedRegret]) {
         self.runs.split_at_mut(self.plain_runs)
     }
@@ -137,14 +150,7 @@ mod tests {
     use crate::model::Stream;
 
     fn plain(regrets: &[f64]) -> Regrets {
-        let unweighted = |&regret| WeightedRegret {
-            regret,
-            weight: 1.0,
-        };
-        Regrets {
-            runs: regrets.iter().map(unweighted).collect(),
-            plain_runs: regrets.len(),
-        }
+        Regrets::of_plain_runs(regrets.iter().copied())
     }
 
     #[test]

@@ -23,6 +23,17 @@ pub fn bill_stream(seed: u64, run: u64, arm: DeclaredId) -> Stream {
     stream(seed, run, (1 << 32) + arm.0 as u64)
 }
 
+/// The stream from which one part of a scenario draws a run's instance. The part is known by its
+/// words, such as `reward` and an arm's name, so no other statement can change what it draws.
+pub fn instance_stream(seed: u64, run: u64, words: [&str; 2]) -> Stream {
+    // This is the FNV-1a hash, which is the same on every system. No text has the byte 0xff.
+    let mut owner: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in words.iter().flat_map(|word| word.bytes().chain([0xff])) {
+        owner = (owner ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    }
+    stream(seed, run, owner)
+}
+
 /// Side runs are numbered from here, far past any plain run.
 pub const FIRST_SIDE_RUN: u64 = 1 << 40;
 

@@ -2,7 +2,7 @@
 
 use super::estimate::{Moments, Weight};
 use super::{Aggregation, Estimate, Metric};
-use crate::model::{ArmId, PerArm};
+use crate::model::DeclaredId;
 
 /// A share such as 99.99% rests on a few runs, but an error this small cannot mislead.
 const NEGLIGIBLE_SHARE: f64 = 5e-4;
@@ -26,7 +26,8 @@ pub struct RunRecord {
     /// For each of the job's curves, its value at every checkpoint.
     pub curves: Vec<Vec<Option<f64>>>,
     pub blocks: [u64; BlockKind::COUNT],
-    pub pulls: PerArm<f64>,
+    /// They are as declared, since the cost order may differ from one drawn instance to the next.
+    pub pulls: Vec<f64>,
     /// It is near 1 for most runs, and less where side runs make such a history more common.
     pub weight: Weight,
     /// A measure of the time that the run took.
@@ -45,16 +46,16 @@ pub struct Tally {
     /// A curve gets its points with the first run, as there may be a million of them.
     curves: Vec<(Metric, Vec<Moments>)>,
     blocks: [Moments; BlockKind::COUNT],
-    total_pulls: PerArm<f64>,
+    total_pulls: Vec<f64>,
 }
 
 impl Tally {
-    pub(super) fn new(arms: usize, curves: &[Metric]) -> Self {
+    pub(super) fn new(curves: &[Metric]) -> Self {
         Self {
             at_horizon: Default::default(),
             curves: curves.iter().map(|&metric| (metric, Vec::new())).collect(),
             blocks: Default::default(),
-            total_pulls: PerArm::filled(0.0, arms),
+            total_pulls: Vec::new(),
         }
     }
 
@@ -69,7 +70,7 @@ impl Tally {
             &run.blocks.map(|count| Some(count as f64)),
             weight,
         );
-        self.add_pulls(&run.pulls, weight.value);
+        add_by_arm(&mut self.total_pulls, &run.pulls, weight.value);
     }
 
     pub(super) fn merged(mut self, other: &Self) -> Self {
@@ -79,7 +80,7 @@ impl Tally {
             merge_each(curve, other_curve);
         }
         merge_each(&mut self.blocks, &other.blocks);
-        self.add_pulls(&other.total_pulls, 1.0);
+        add_by_arm(&mut self.total_pulls, &other.total_pulls, 1.0);
         self
     }
 
@@ -96,12 +97,6 @@ impl Tally {
             }
         }
         self
-    }
-
-    fn add_pulls(&mut self, pulls: &PerArm<f64>, weight: f64) {
-        for (total, pulls) in self.total_pulls.values_mut().iter_mut().zip(pulls.values()) {
-            *total += weight * pulls;
-        }
     }
 
     /// The metric at the horizon. A summed metric has a value only if its curve was recorded.
@@ -122,8 +117,8 @@ impl Tally {
     }
 
     /// The arm's mean pulls in a run.
-    pub fn pulls(&self, arm: ArmId) -> f64 {
-        self.total_pulls[arm] / self.at_horizon[Metric::Regret as usize].total_weight()
+    pub fn pulls(&self, arm: DeclaredId) -> f64 {
+        self.total_pulls[arm.0] / self.at_horizon[Metric::Regret as usize].total_weight()
     }
 }
 
@@ -136,6 +131,14 @@ fn aggregate(moments: &Moments, metric: Metric) -> Option<Estimate> {
             Some(share)
         }
         Aggregation::Least => Some(moments.lowest()),
+    }
+}
+
+/// Takes values as declared. Where instances are drawn, only some lists end with `idle`.
+pub(super) fn add_by_arm(totals: &mut Vec<f64>, values: &[f64], weight: f64) {
+    totals.resize(totals.len().max(values.len()), 0.0);
+    for (total, value) in totals.iter_mut().zip(values) {
+        *total += weight * value;
     }
 }
 

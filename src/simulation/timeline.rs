@@ -4,11 +4,11 @@
 //! a sum over the periods means the same whichever checkpoints are chosen.
 //!
 //! A stop's *position* counts periods. Until the money is gone, runs differ in length, so there it
-//! counts the money spent, in *ticks*.
+//! counts the money spent, in *ticks*. Where each run draws its own total, a tick is a share of it.
 
 use std::collections::BTreeSet;
 
-use crate::model::{ArmId, Fraction, Instance, to_float};
+use crate::model::{ArmId, Fraction, Instance, Prices, to_float, units_as_float};
 
 /// The default grid has this many equal steps, and these tenths of each power of ten.
 const LINEAR_STEPS: u64 = 25;
@@ -17,11 +17,16 @@ const TENTHS_OF_POWERS: [u64; 6] = [10, 15, 20, 30, 50, 70];
 /// A tick is the power of ten that gives a total this many digits.
 const DIGITS_OF_TOTAL: isize = 12;
 
+/// A drawn total has this many ticks, and its grid starts at a thousandth of them.
+const TICKS_IN_DRAWN_TOTAL: u64 = 1_000_000_000;
+
 #[derive(Debug)]
 pub struct Timeline {
     /// They rise. The last is the end of the run.
     stops: Vec<Stop>,
     tick: Option<Fraction>,
+    /// Whether the tick is a share of each run's total, and no amount.
+    counts_shares: bool,
     usual_periods: u64,
 }
 
@@ -39,6 +44,7 @@ impl Timeline {
         Self {
             stops: stops(1, horizon, checkpoints),
             tick: None,
+            counts_shares: false,
             usual_periods: horizon,
         }
     }
@@ -49,19 +55,40 @@ impl Timeline {
         let total = prices.budget().opening();
         let digits = libm::log10(to_float(total)).floor() as isize + 1;
         let tick = Fraction::from(10).pow(digits - DIGITS_OF_TOTAL);
+        // A grid below the lowest cap would be passed within the first few pulls.
+        let grid = [prices.cap(ArmId::CHEAPEST), total];
+        Self::in_ticks(instance, tick, grid, checkpoints)
+    }
+
+    /// The same where each run has a total of its own. The checkpoints are shares of that total,
+    /// and `instance` is that of any run.
+    pub fn in_shares(instance: &Instance, checkpoints: Option<&[Fraction]>) -> Self {
+        let tick = Fraction::ONE / Fraction::from(TICKS_IN_DRAWN_TOTAL);
+        let first = Fraction::ONE / Fraction::from(1_000);
+        Self {
+            counts_shares: true,
+            ..Self::in_ticks(instance, tick, [&first, &Fraction::ONE], checkpoints)
+        }
+    }
+
+    fn in_ticks(
+        instance: &Instance,
+        tick: Fraction,
+        [first, end]: [&Fraction; 2],
+        checkpoints: Option<&[Fraction]>,
+    ) -> Self {
         let in_ticks =
             |amount: &Fraction| u64::try_from((amount / &tick).ceil()).unwrap_or(u64::MAX);
-
         let checkpoints: Option<Vec<u64>> =
             checkpoints.map(|amounts| amounts.iter().map(in_ticks).collect());
-        // A grid below the lowest cap would be passed within the first few pulls.
-        let first = in_ticks(prices.cap(ArmId::CHEAPEST));
         let solution = instance.solution();
+        let total = instance.prices.budget().opening();
         let periods = total / &solution.mean_bills[solution.basis().cheap()];
         Self {
-            stops: stops(first, in_ticks(total), checkpoints.as_deref()),
+            stops: stops(in_ticks(first), in_ticks(end), checkpoints.as_deref()),
             usual_periods: (to_float(&periods) as u64).max(1),
             tick: Some(tick),
+            counts_shares: false,
         }
     }
 
@@ -70,9 +97,20 @@ impl Timeline {
         self.stops[self.stops.len() - 1].position
     }
 
-    /// The money that one step of position stands for. There is none if positions are periods.
+    /// The money, or the share of a drawn total, that one step of position stands for. There is none
+    /// if positions are periods.
     pub fn tick(&self) -> Option<&Fraction> {
         self.tick.as_ref()
+    }
+
+    /// The same in the units of one run's prices.
+    pub(super) fn tick_in_units(&self, prices: &Prices) -> Option<f64> {
+        let tick = self.tick.as_ref()?;
+        Some(if self.counts_shares {
+            to_float(tick) * units_as_float(prices.opening())
+        } else {
+            to_float(&(tick / prices.unit()))
+        })
     }
 
     /// The horizon, or else about how many periods the optimum takes to spend the total.

@@ -82,7 +82,7 @@ impl StatementKind {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum BudgetStatement {
     Unlimited,
     /// `budget INCOME opening OPENING`.
@@ -102,7 +102,7 @@ pub struct FeedbackStatement {
 }
 
 /// `cost VALUE cap CAP`, where the value is an amount or a distribution.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CostClause {
     pub value: Expression,
     pub cap: Option<Expression>,
@@ -168,7 +168,7 @@ pub struct Name {
 }
 
 /// A word and its arguments. Where there are none, the brackets may be left out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub span: Span,
     pub name: Name,
@@ -195,20 +195,20 @@ pub struct Callee<'a> {
     pub arguments: &'a [Argument],
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Argument {
     /// The name before the `=`, unless the argument is given by position.
     pub parameter: Option<Name>,
     pub value: Expression,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expression {
     pub span: Span,
     pub kind: ExpressionKind,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ExpressionKind {
     Number(Number),
     Name(String),
@@ -232,29 +232,38 @@ pub enum ExpressionKind {
 impl Expression {
     /// Calls `visit` with every name that could be a variable.
     pub fn each_name(&self, visit: &mut impl FnMut(&str)) {
+        self.each_part(&mut |part| {
+            if let ExpressionKind::Name(name) = &part.kind {
+                visit(name);
+            }
+        });
+    }
+
+    /// Calls `visit` with the expression, and with every one inside it.
+    pub fn each_part(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
         match &self.kind {
-            ExpressionKind::Number(_) => {}
-            ExpressionKind::Name(name) => visit(name),
+            ExpressionKind::Number(_) | ExpressionKind::Name(_) => {}
             ExpressionKind::Call(call) => {
                 for argument in &call.arguments {
-                    argument.value.each_name(visit);
+                    argument.value.each_part(visit);
                 }
             }
             ExpressionKind::List(parts) | ExpressionKind::Apply(_, parts) => {
                 for part in parts {
-                    part.each_name(visit);
+                    part.each_part(visit);
                 }
             }
             ExpressionKind::Range { from, to, step } => {
-                from.each_name(visit);
-                to.each_name(visit);
+                from.each_part(visit);
+                to.each_part(visit);
                 if let Some(step) = step {
-                    step.each_name(visit);
+                    step.each_part(visit);
                 }
             }
             ExpressionKind::Index { list, position } => {
-                list.each_name(visit);
-                position.each_name(visit);
+                list.each_part(visit);
+                position.each_part(visit);
             }
         }
     }

@@ -9,6 +9,7 @@ mod budgets;
 mod checking;
 mod commands;
 mod docs;
+mod draws;
 mod editor;
 mod formatting;
 mod formulas;

@@ -161,6 +161,7 @@ fn check_argument(
         ParameterKind::Run(words) | ParameterKind::Word(words) => {
             one_of_words(checker, parameter, expression, words)?
         }
+        ParameterKind::Distribution => unreachable!("`draw` checks its own arguments"),
         ParameterKind::Metric => metric_or_word(checker, expression, &[])?,
         ParameterKind::MetricOr(words) => metric_or_word(checker, expression, words)?,
         ParameterKind::Text => text(checker, parameter, expression)?,
@@ -188,9 +189,8 @@ fn number(
     expression: &Expression,
     domain: Domain,
 ) -> Checked<Evaluated<ArgumentValue>> {
-    // This runs for every argument of every arm, and `concat` is quicker than `format!`.
-    let what = ["`", parameter.name, "`"].concat();
-    let number = evaluate_in_domain(checker, expression, domain, &what)?;
+    let what = format_args!("`{}`", parameter.name);
+    let number = evaluate_in_domain(checker, expression, domain, what)?;
     Ok(number.map(ArgumentValue::Number))
 }
 

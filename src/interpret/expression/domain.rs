@@ -1,5 +1,6 @@
 //! Whether a number lies in the range that its use allows.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::evaluate::{evaluate_list, evaluate_number};
@@ -18,7 +19,7 @@ pub fn evaluate_in_domain(
     checker: &mut Checker,
     expression: &Expression,
     domain: Domain,
-    what: &str,
+    what: impl Display,
 ) -> Checked<Evaluated<Number>> {
     let span = expression.span;
     let number = evaluate_number(checker, expression)?;
@@ -40,9 +41,9 @@ pub fn evaluate_list_in_domain(
 ) -> Checked<Evaluated<Arc<[Number]>>> {
     let list = evaluate_list(checker, expression)?;
     checker.spend(STEPS_PER_ITEM * list.value.len(), expression.span)?;
-    let what = format!("each of `{parameter}`");
+    let what = format_args!("each of `{parameter}`");
     for item in list.value.iter() {
-        check_domain(checker, item, list.varies, domain, &what, expression.span)?;
+        check_domain(checker, item, list.varies, domain, what, expression.span)?;
     }
     Ok(list)
 }
@@ -66,7 +67,7 @@ pub fn check_domain(
     number: &Number,
     varies: Varies,
     domain: Domain,
-    what: &str,
+    what: impl Display,
     span: Span,
 ) -> Checked<()> {
     if let Some(limit) = domain.limit_passed_by(number) {

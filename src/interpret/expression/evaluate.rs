@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use super::arithmetic::{apply, apply_function};
 use super::binding::bind;
+use super::draw_mistakes::{
+    distribution_for_number, draw_in_some_runs, draw_out_of_place, drawn_length,
+    drawn_list_for_number, drawn_name_out_of_place,
+};
 use super::lists::{check_list_shape, item_at, range};
 use super::unknown::{unknown_function, unknown_variable};
 use super::vocabulary::Vocabulary;
 use crate::catalogue::{self, About, FUNCTIONS, Function};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::formula::Operation;
-use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Value, check_all};
+use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Value, Varies, check_all};
 use crate::interpret::term::Term;
 use crate::model::Number;
 use crate::syntax::{self, Callee, Expression, ExpressionKind};
@@ -69,6 +73,16 @@ pub fn evaluate_term(
     Evaluator::new(checker, vocabulary).term(expression)
 }
 
+pub fn calls_draw(expression: &Expression) -> bool {
+    let mut is_found = false;
+    expression.each_part(&mut |part| {
+        if let ExpressionKind::Call(call) = &part.kind {
+            is_found |= catalogue::is_draw(&call.name.text);
+        }
+    });
+    is_found
+}
+
 struct Evaluator<'e, 'a> {
     checker: &'e mut Checker<'a>,
     vocabulary: Vocabulary<'e>,
@@ -91,7 +105,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 Ok(Evaluated::constant(TermOrList::Term(term)))
             }
             ExpressionKind::Name(name) => self.name(name, expression),
-            ExpressionKind::Call(call) => Ok(self.call(call.callee())?.map(TermOrList::Term)),
+            ExpressionKind::Call(call) => self.call(call.callee()),
             ExpressionKind::List(items) => {
                 check_list_shape(self.checker, items, span)?;
                 let items = self.known_numbers(items)?;
@@ -100,6 +114,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             ExpressionKind::Range { from, to, step } => {
                 let ends = [&**from, &**to];
                 let parts = self.known_numbers(ends.into_iter().chain(step.as_deref()))?;
+                if parts.varies.with_run {
+                    return Err(self.checker.report(drawn_length(span)));
+                }
                 Ok(range(self.checker, parts, span)?.map(TermOrList::List))
             }
             ExpressionKind::Index { list, position } => {
@@ -121,6 +138,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let Evaluated { value, varies } = self.term_or_list(expression)?;
         match value {
             TermOrList::Term(term) => Ok(Evaluated::new(term, varies)),
+            TermOrList::List(_) if varies.with_run => {
+                Err(self.checker.report(drawn_list_for_number(expression.span)))
+            }
             TermOrList::List(_) => Err(self.checker.report(list_for_number(expression.span))),
         }
     }
@@ -157,7 +177,15 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 let clash = name_clash(self.checker, name, provider, span);
                 return Err(self.checker.report(clash));
             }
-            return Ok(value?.map(TermOrList::from));
+            let value = value?;
+            if value.varies.with_run {
+                if !self.checker.draws.may_vary {
+                    let error = drawn_name_out_of_place(self.checker, name, span);
+                    return Err(self.checker.report(error));
+                }
+                self.checker.draws.has_varied = true;
+            }
+            return Ok(value.map(TermOrList::from));
         }
         let term = if let Some(variable) = self.vocabulary.formula_variable(name) {
             Term::Variable(variable)
@@ -171,19 +199,35 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         Ok(Evaluated::constant(TermOrList::Term(term)))
     }
 
-    fn call(&mut self, callee: Callee) -> Checked<Evaluated<Term>> {
+    fn draw(&mut self, callee: Callee) -> Checked<Evaluated<TermOrList>> {
+        if let Vocabulary::Formula { kind, check_draw } = self.vocabulary {
+            return Ok(check_draw(self.checker, callee, kind)?.map(TermOrList::Term));
+        }
+        let Some(drawing) = &self.checker.drawing else {
+            let error = draw_out_of_place(self.checker, callee.span);
+            return Err(self.checker.report(error));
+        };
+        let drawn = (drawing.evaluate)(self.checker, callee)?;
+        Ok(drawn.map(TermOrList::from))
+    }
+
+    fn call(&mut self, callee: Callee) -> Checked<Evaluated<TermOrList>> {
         if let Some(function) = catalogue::find(FUNCTIONS, callee.name) {
-            return match function.meaning {
-                Function::Draw => self.draw(callee),
+            let term = match function.meaning {
+                Function::Draw => return self.draw(callee),
                 Function::Apply(Operation::If) => self.choose(callee, &function.about),
                 Function::Apply(operation) => self.function(callee, &function.about, operation),
             };
+            return Ok(term?.map(TermOrList::Term));
         }
         if let Some(measures) = self.vocabulary.measures_with(callee.name) {
             let measure = measures.check_measure(self.checker, callee)?;
-            return Ok(Evaluated::constant(Term::Measure(measure)));
+            return Ok(Evaluated::constant(TermOrList::Term(Term::Measure(
+                measure,
+            ))));
         }
-        let unknown = unknown_function(&self.checker.scope, callee, self.vocabulary);
+        let unknown = distribution_for_number(self.checker, callee)
+            .unwrap_or_else(|| unknown_function(&self.checker.scope, callee, self.vocabulary));
         Err(self.checker.report(unknown))
     }
 
@@ -217,22 +261,34 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             let operands = Evaluated::join(operands);
             return Ok(operands.map(|operands| Term::Apply(Operation::If, operands)));
         };
+        if condition.varies.with_run && (self.draws_for_run(x) || self.draws_for_run(y)) {
+            return Err(self.checker.report(draw_in_some_runs(callee.span)));
+        }
         let (taken, passed_over) = if *truth == 1.into() { (x, y) } else { (y, x) };
-        // Its names are not unused, since another case may take that branch.
-        passed_over.each_name(&mut |name| drop(self.checker.scope.read(name)));
+        let passed_over_varies = self.pass_over(passed_over);
         let mut result = self.term(taken)?;
-        result.varies |= condition.varies;
+        result.varies |= condition.varies | passed_over_varies;
         Ok(result)
     }
 
-    fn draw(&mut self, callee: Callee) -> Checked<Evaluated<Term>> {
-        if let Vocabulary::Formula { kind, check_draw } = self.vocabulary {
-            return check_draw(self.checker, callee, kind);
+    /// Whether the expression calls `draw` for the instance. In a formula it draws for a decision.
+    fn draws_for_run(&self, expression: &Expression) -> bool {
+        !matches!(self.vocabulary, Vocabulary::Formula { .. }) && calls_draw(expression)
+    }
+
+    /// Reads the names of a branch that an `if` does not take, since another case may take it. If
+    /// it is drawn there, it counts as drawn here, so that all the cases are reported alike.
+    fn pass_over(&mut self, branch: &Expression) -> Varies {
+        let mut is_drawn = self.draws_for_run(branch);
+        branch.each_name(&mut |name| {
+            let value = self.checker.scope.read(name);
+            is_drawn |= matches!(value, Some(Ok(value)) if value.varies.with_run);
+        });
+        if !is_drawn || !self.checker.draws.may_vary {
+            return Varies::NEVER;
         }
-        let message = "only a policy's formula can draw";
-        let help = "give a number here";
-        let error = Diagnostic::new(Code::WrongKind, callee.span, message, help);
-        Err(self.checker.report(error.labelled("random")))
+        self.checker.draws.has_varied = true;
+        Varies::WITH_RUN
     }
 
     /// Adds an argument to a function's operands. Where a list is allowed, each item is an operand.

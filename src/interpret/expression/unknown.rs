@@ -1,5 +1,6 @@
 //! The errors for names that are not known, with a guess at what was meant.
 
+use super::draw_mistakes::mean_costs_out_of_place;
 use super::vocabulary::Vocabulary;
 use crate::catalogue::{self, Entry, FORMULA_VARIABLES, FUNCTIONS, Group, Suggestion};
 use crate::diagnostic::{Code, Diagnostic, Span, choices, nearest, spelt};
@@ -80,6 +81,9 @@ pub fn unknown_variable(
         let help = "write a number or a calculation, with no quotes round it";
         return Diagnostic::new(Code::WrongKind, span, message, help).labelled("text");
     }
+    if let Some(error) = mean_costs_out_of_place(name, span) {
+        return error;
+    }
     if let Some(error) = misplaced(name, span, &[Group::Distribution, Group::Function]) {
         return error;
     }
@@ -136,6 +140,9 @@ pub fn unknown_function(scope: &Scope, callee: Callee, vocabulary: Vocabulary) -
         let help =
             format!("write `{shown}[1]` for an item of a list, or `{shown} * (…)` to multiply");
         return unknown.with_help(help);
+    }
+    if let Some(error) = mean_costs_out_of_place(name, callee.span) {
+        return error;
     }
     if let Some(advice) = catalogue::advice_on_function(name) {
         let advised = unknown.with_help(advice);

@@ -1,17 +1,29 @@
 //! The state of one check, which every checking function takes as its first argument.
 
 use super::diagnostics::{Checked, Diagnostics, Reported};
+use super::run_draws::RunDraws;
 use super::scope::Scope;
-use super::value::Varies;
+use super::value::{Evaluated, Value, Varies};
 use super::work::WorkLimit;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::interpret::case_label::when;
+use crate::model::Stream;
+use crate::syntax::Callee;
 
 pub struct Checker<'a> {
     pub text: &'a str,
     pub scope: Scope<'a>,
+    pub draws: RunDraws,
+    /// There is one while a part of the scenario that may call `draw` is being checked.
+    pub drawing: Option<Drawing>,
     diagnostics: Diagnostics,
     work: WorkLimit,
+}
+
+pub struct Drawing {
+    pub stream: Stream,
+    /// Works out a call of `draw`. That takes a distribution, of which expressions know nothing.
+    pub evaluate: fn(&mut Checker, Callee) -> Checked<Evaluated<Value>>,
 }
 
 impl<'a> Checker<'a> {
@@ -19,6 +31,8 @@ impl<'a> Checker<'a> {
         Self {
             text,
             scope: Scope::default(),
+            draws: RunDraws::default(),
+            drawing: None,
             diagnostics: Diagnostics::new(syntax_errors),
             work,
         }
@@ -45,8 +59,13 @@ impl<'a> Checker<'a> {
 
     /// Reports a mistake in a value. The message ends with the values that brought it out.
     pub fn report_varying(&mut self, diagnostic: Diagnostic, varies: Varies) -> Reported {
-        self.diagnostics
-            .add(diagnostic, || when(self.scope.values_behind(varies)));
+        self.diagnostics.add(diagnostic, || {
+            let Some(run) = self.draws.ending().filter(|_| varies.with_run) else {
+                return when(self.scope.values_behind(varies));
+            };
+            // A run is known only together with its case.
+            when(self.scope.values_behind(varies | Varies::WITH_CASE)) + &run
+        });
         Reported
     }
 
@@ -61,6 +80,16 @@ impl<'a> Checker<'a> {
 
     pub fn steps_done(&self) -> usize {
         self.work.steps_done()
+    }
+
+    pub fn max_steps(&self) -> usize {
+        self.work.max_steps()
+    }
+
+    /// Turns to another run's instance, which has the whole limit on work to itself.
+    pub fn begin_run(&mut self, seed: u64, run: u64) {
+        self.work = WorkLimit::FULL;
+        self.draws.begin(seed, run);
     }
 
     /// Counts work against the limit. Past any limit this fails, which ends the check.

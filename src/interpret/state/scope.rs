@@ -1,9 +1,12 @@
 //! The variables in force, with their values in the current case.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::diagnostics::{Checked, Reported};
 use super::value::{Evaluated, Value, Varies};
+use crate::catalogue::MEAN_COSTS;
 use crate::diagnostic::Span;
 use crate::model::Number;
 
@@ -15,9 +18,18 @@ pub struct Scope<'a> {
     /// The names that `sweep` declares, in order.
     pub swept: Vec<&'a str>,
     pub loop_variable: Option<LoopVariable<'a>>,
+    /// There are none until the arms of the case have been checked.
+    pub mean_costs: Option<MeanCosts>,
+}
+
+/// The value of the built-in name `mean_costs`.
+pub struct MeanCosts {
+    pub list: Checked<Evaluated<Arc<[Number]>>>,
+    pub is_used: bool,
 }
 
 /// A name that `let` or `sweep` declares.
+#[derive(Clone)]
 pub struct Binding {
     /// A name whose definition has an error has no value, and its uses stay silent.
     pub value: Checked<Value>,
@@ -44,6 +56,17 @@ impl<'a> Scope<'a> {
             statement,
             is_used: false,
         };
+        self.adopt(name, binding);
+    }
+
+    /// Every name with its binding, as declared.
+    pub fn bindings(&self) -> impl Iterator<Item = (&'a str, &Binding)> {
+        let declared = self.declared.iter();
+        declared.map(|&name| (name, &self.bindings[name]))
+    }
+
+    /// Takes over a name from another scope.
+    pub fn adopt(&mut self, name: &'a str, binding: Binding) {
         self.bindings.insert(name, binding);
         self.declared.push(name);
     }
@@ -64,10 +87,21 @@ impl<'a> Scope<'a> {
         {
             return Some(Ok(variable.value.clone().map(Value::Number)));
         }
-        let binding = self.bindings.get_mut(name)?;
+        let Some(binding) = self.bindings.get_mut(name) else {
+            return self.read_mean_costs(name);
+        };
         binding.is_used = true;
         let value = binding.value.clone();
         Some(value.map(|value| Evaluated::new(value, binding.varies)))
+    }
+
+    fn read_mean_costs(&mut self, name: &str) -> Option<Checked<Evaluated<Value>>> {
+        if !name.eq_ignore_ascii_case(MEAN_COSTS.name) {
+            return None;
+        }
+        let costs = self.mean_costs.as_mut()?;
+        costs.is_used = true;
+        Some(costs.list.clone().map(|list| list.map(Value::List)))
     }
 
     /// Every name that an expression at `span` could use. A definition cannot use its own name.

@@ -13,24 +13,45 @@ pub enum Value {
     List(Arc<[Number]>),
 }
 
-/// What a value depends on. An error in the value names the case or the turn of the `for` that
-/// brought it out, but only if the value depends on it.
+impl Value {
+    pub fn numbers(&self) -> &[Number] {
+        match self {
+            Self::Number(only) => std::slice::from_ref(only),
+            Self::List(list) => list,
+        }
+    }
+}
+
+/// What a value depends on. An error in the value names the case, the turn of the `for` or the
+/// run that brought it out, but only if the value depends on it.
 #[derive(Clone, Copy, Debug)]
 pub struct Varies {
     /// It depends on a swept name.
     pub with_case: bool,
     /// It depends on the variable of the `for` in force.
     pub with_loop: bool,
+    /// It depends on a `draw`.
+    pub with_run: bool,
 }
 
 impl Varies {
     pub const NEVER: Self = Self {
         with_case: false,
         with_loop: false,
+        with_run: false,
     };
     pub const WITH_CASE: Self = Self {
         with_case: true,
         ..Self::NEVER
+    };
+    pub const WITH_RUN: Self = Self {
+        with_run: true,
+        ..Self::NEVER
+    };
+    /// A whole instance may vary with both the case and the run.
+    pub const WITH_INSTANCE: Self = Self {
+        with_run: true,
+        ..Self::WITH_CASE
     };
     pub const WITH_LOOP: Self = Self {
         with_loop: true,
@@ -46,6 +67,7 @@ impl BitOr for Varies {
         Self {
             with_case: self.with_case || other.with_case,
             with_loop: self.with_loop || other.with_loop,
+            with_run: self.with_run || other.with_run,
         }
     }
 }

@@ -26,6 +26,10 @@ impl WorkLimit {
         self.steps_done
     }
 
+    pub fn max_steps(&self) -> usize {
+        self.max_steps
+    }
+
     pub fn has_room_for(&self, steps: usize) -> bool {
         self.steps_done.saturating_add(steps) <= self.max_steps
     }

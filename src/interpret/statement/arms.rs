@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::arm_list::{CheckedArm, CheckedArms};
 use super::cost::check_cost;
+use super::draws::{Owner, with_draws};
 use super::logged_arms::CaseLogs;
 use super::loops::{for_each_turn, spend_on_declaration};
 use super::money::missing_cost;
@@ -22,8 +23,8 @@ pub fn check_arms<'a>(
     logs: &mut dyn Logs,
 ) -> CheckedArms {
     let mut arms = CheckedArms {
-        list: Vec::new(),
         is_complete: !statements.is_empty(),
+        ..CheckedArms::default()
     };
     let mut logs = CaseLogs::new(checker, statements, logs);
     for statement in statements {
@@ -74,18 +75,30 @@ fn add_arms<'a>(
         name.span,
         |checker, turn| {
             spend_on_declaration(checker, &name.text, name.span)?;
+            let full_name = name.text.clone() + &turn.suffix;
             let distribution = match &statement.reward {
                 ArmReward::Drawn(distribution) => distribution,
                 ArmReward::Logged(log) => {
-                    let arm = logs.one_arm(checker, statement, log, needs_cost)?;
+                    let arm = with_draws(checker, Owner::Cost(&full_name), |checker| {
+                        logs.one_arm(checker, statement, log, needs_cost)
+                    })?;
+                    keep_cost_if_drawn(checker, statement, arms);
                     arms.list.push(arm);
                     return Ok(());
                 }
             };
-            let cost = cost_of_arm(checker, statement, needs_cost);
-            let reward = check_reward(checker, distribution);
+            let cost = with_draws(checker, Owner::Cost(&full_name), |checker| {
+                cost_of_arm(checker, statement, needs_cost)
+            });
+            keep_cost_if_drawn(checker, statement, arms);
+            let reward = with_draws(checker, Owner::Reward(&full_name), |checker| {
+                check_reward(checker, distribution)
+            });
+            let position = arms.list.len();
+            arms.drawn_rewards
+                .keep_if_drawn(checker, distribution, distribution.span, position);
             let arm = Arm {
-                name: name.text.clone() + &turn.suffix,
+                name: full_name,
                 cost: cost?,
                 reward: reward?,
             };
@@ -102,6 +115,15 @@ fn add_arms<'a>(
             Ok(())
         },
     )
+}
+
+/// The cost is that of the arm which will be added next.
+fn keep_cost_if_drawn(checker: &Checker, statement: &ArmStatement, arms: &mut CheckedArms) {
+    if let Some(cost) = &statement.cost {
+        let position = arms.list.len();
+        arms.drawn_costs
+            .keep_if_drawn(checker, cost, cost.value.span, position);
+    }
 }
 
 fn cost_of_arm(checker: &mut Checker, statement: &ArmStatement, needs_cost: bool) -> Checked<Cost> {

@@ -1,7 +1,7 @@
 //! `budget`, in each of its forms.
 
+use super::draws::{Owner, with_draws};
 use super::money::check_amount;
-use super::sorted::SortedStatements;
 use crate::diagnostic::Span;
 use crate::interpret::state::{Checked, Checker};
 use crate::model::{Budget, Fraction};
@@ -12,21 +12,33 @@ pub struct CheckedBudget {
     pub budget: Budget,
     /// From the first amount to the end of the statement.
     pub span: Span,
+    pub is_drawn: bool,
 }
 
 /// A total with no `horizon` is spent until it is gone.
 pub fn check_budget(
     checker: &mut Checker,
-    statements: &SortedStatements,
+    (statement, whole): (&BudgetStatement, Span),
     horizon: Checked<Option<u64>>,
 ) -> Checked<CheckedBudget> {
-    let (statement, whole) = statements.budget()?;
+    with_draws(checker, Owner::Budget, |checker| {
+        check_amounts(checker, statement, whole, horizon)
+    })
+}
+
+fn check_amounts(
+    checker: &mut Checker,
+    statement: &BudgetStatement,
+    whole: Span,
+    horizon: Checked<Option<u64>>,
+) -> Checked<CheckedBudget> {
     let (BudgetStatement::PerPeriod { income: first, .. } | BudgetStatement::Total(first)) =
         statement
     else {
         return Ok(CheckedBudget {
             budget: Budget::Unlimited,
             span: whole,
+            is_drawn: false,
         });
     };
     let amount = check_amount(checker, first, "the budget");
@@ -55,5 +67,6 @@ pub fn check_budget(
     Ok(CheckedBudget {
         budget,
         span: Span::new(first.span.start, whole.end),
+        is_drawn: checker.draws.has_varied,
     })
 }

@@ -26,15 +26,16 @@ pub fn check_cost(checker: &mut Checker, clause: &CostClause) -> Checked<Cost> {
 fn called_distribution<'e>(checker: &Checker, cost: &'e Expression) -> Option<Callee<'e>> {
     let callee = cost.callee()?;
     let name = callee.name;
-    let is_known = Group::Distribution.member(name).is_some();
+    let is_known = catalogue::find(DISTRIBUTIONS, name).is_some();
     if let ExpressionKind::Name(_) = cost.kind {
         let mut variables = checker.scope.names_usable_at(cost.span);
         return (is_known && !variables.any(|variable| variable == name)).then_some(callee);
     }
-    let is_meant_as_function =
-        Group::Function.member(name).is_some() || catalogue::advice_on_function(name).is_some();
-    if is_known || is_meant_as_function {
-        return is_known.then_some(callee);
+    if is_known {
+        return Some(callee);
+    }
+    if Group::Function.member(name).is_some() || catalogue::advice_on_function(name).is_some() {
+        return None;
     }
     let known: Vec<&str> = catalogue::names(DISTRIBUTIONS).collect();
     catalogue::suggest_built_in(name, &known).map(|_| callee)

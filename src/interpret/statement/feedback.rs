@@ -82,6 +82,6 @@ impl CheckedFeedback {
         );
         let help = "make the feedback come sooner, or the run longer";
         let error = Diagnostic::new(Code::OutOfRange, self.span, message, help);
-        Err(checker.report(error.labelled("too late to learn from")))
+        Err(checker.report_varying(error.labelled("too late to learn from"), Varies::WITH_RUN))
     }
 }

@@ -35,7 +35,7 @@ pub fn check_instance<'c>(
     let plain_arms: Vec<Arm> = arms.iter().map(|arm| arm.priced.arm.clone()).collect();
     let instance =
         Instance::new(&budget.budget, plain_arms, feedback.feedback).map_err(|fault| {
-            checker.report_varying(fault_error(fault, &budget, arms), Varies::WITH_CASE)
+            checker.report_varying(fault_error(fault, &budget, arms), Varies::WITH_INSTANCE)
         })?;
     let checked = CheckedInstance {
         instance: Arc::new(instance),
@@ -47,6 +47,7 @@ pub fn check_instance<'c>(
     checked.check_caps_can_be_covered(checker, settings)?;
     if let Ok(horizon) = settings.horizon
         && !settings.length_may_change
+        && feedback.feedback.is_late()
     {
         feedback.check_comes_within(checker, most_periods(&checked.instance, horizon))?;
     }
@@ -78,7 +79,7 @@ impl CheckedInstance<'_> {
         };
         let is_spelt_out = checker.spelling(arm.name_span).trim_matches('"') == arm.name();
         let error = idle_is_taken(&self.budget, arm, is_spelt_out);
-        Err(checker.report_varying(error, Varies::WITH_CASE))
+        Err(checker.report_varying(error, Varies::WITH_INSTANCE))
     }
 
     /// The optimum rests on mean bills, so it may count on an arm whose cap no run ever has the
@@ -91,11 +92,11 @@ impl CheckedInstance<'_> {
         let is_never_safe = |arm: &CheckedArm| *arm.cost().price().cap() > most_money;
         if is_never_safe(self.cheapest()) {
             let error = no_safe_arm(&self.budget, self.cheapest(), &most_money);
-            return Err(checker.report_varying(error, Varies::WITH_CASE));
+            return Err(checker.report_varying(error, Varies::WITH_INSTANCE));
         }
         if is_never_safe(self.dearest()) {
             let warning = never_safe_arm(&self.budget, self.dearest(), &most_money);
-            checker.report_varying(warning, Varies::WITH_CASE);
+            checker.report_varying(warning, Varies::WITH_INSTANCE);
         }
         Ok(())
     }

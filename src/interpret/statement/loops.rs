@@ -1,8 +1,9 @@
 //! The `for` with which one statement declares many arms or policies.
 
+use super::draws::with_drawn_names;
 use super::repeated::repeated;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::interpret::expression::evaluate_list;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::interpret::expression::{calls_draw, evaluate_list};
 use crate::interpret::state::{Checked, Checker, Evaluated, LoopVariable, Varies};
 use crate::syntax::ForClause;
 use crate::text::grouped;
@@ -60,7 +61,14 @@ pub fn for_each_turn<'a>(
         };
         return declare(checker, only_turn);
     };
-    let list = evaluate_list(checker, values)?;
+    if calls_draw(values) {
+        return Err(checker.report(drawn_turns(values.span)));
+    }
+    // A drawn name is let through at first, so that it gets the error with the way out.
+    let list = with_drawn_names(checker, |checker| evaluate_list(checker, values))?;
+    if list.varies.with_run {
+        return Err(checker.report(drawn_turns(values.span)));
+    }
     capacity.require_room(checker, list.value.len(), values.span)?;
     if let Some(binding) = checker.scope.binding(&variable.text)
         && binding.value.is_ok()
@@ -84,6 +92,12 @@ pub fn for_each_turn<'a>(
         outcome?;
     }
     Ok(())
+}
+
+fn drawn_turns(span: Span) -> Diagnostic {
+    let message = "every run must have the same arms and policies, so a `for` cannot go over draws";
+    let help = "go over fixed positions, as in `for i in 1..10`, and write `LIST[i]` or `draw(…)` where a drawn number belongs";
+    Diagnostic::new(Code::Drawn, span, message, help).labelled("differs by run")
 }
 
 /// Counts the work of keeping one arm or policy with this name.

@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 
+use super::drawn_clauses::DrawnClauses;
 use super::loops::{Capacity, LoopTurn, for_each_turn, spend_on_declaration};
 use super::policy_call::{PolicyCall, check_policy_call};
 use super::repeated::repeated;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::scenario::DeclaredPolicy;
 use crate::interpret::state::{Checked, Checker, Reported};
-use crate::syntax::{self, PolicyStatement, Statement, StatementKind};
+use crate::syntax::{self, Call, PolicyStatement, Statement, StatementKind};
 
 const MAX_POLICIES: usize = 1_000;
 
@@ -19,8 +20,10 @@ pub struct CheckedPolicies {
     /// If a statement failed, a name that is not in the list may still be one of the user's
     /// policies.
     pub is_complete: bool,
+    pub drawn_calls: DrawnClauses<Call>,
 }
 
+#[derive(Clone)]
 pub struct CheckedPolicy {
     pub call: PolicyCall,
     /// Its name if it has one, or else the label of its call.
@@ -68,24 +71,27 @@ pub fn check_policies<'a>(
     horizon: u64,
     templates: &mut Templates,
 ) -> CheckedPolicies {
-    let mut list = Vec::new();
-    let mut is_complete = true;
+    let mut policies = CheckedPolicies {
+        list: Vec::new(),
+        is_complete: true,
+        drawn_calls: DrawnClauses::default(),
+    };
     for statement in statements {
-        let was_full = list.len() == MAX_POLICIES;
+        let was_full = policies.list.len() == MAX_POLICIES;
         let outcome = match &statement.kind {
             StatementKind::Policy(policy) => {
-                add_policies(checker, policy, horizon, templates, &mut list)
+                add_policies(checker, policy, horizon, templates, &mut policies)
             }
             _ => Err(Reported),
         };
-        is_complete &= outcome.is_ok();
+        policies.is_complete &= outcome.is_ok();
         // One statement past the limit is reported, and the rest would only say the same.
         if was_full {
             break;
         }
     }
-    report_duplicates(checker, &list);
-    CheckedPolicies { list, is_complete }
+    report_duplicates(checker, &policies.list);
+    policies
 }
 
 /// Adds the policy of a statement, or all of its policies if it has a `for`.
@@ -94,10 +100,10 @@ fn add_policies<'a>(
     statement: &'a PolicyStatement,
     horizon: u64,
     templates: &mut Templates,
-    policies: &mut Vec<CheckedPolicy>,
+    policies: &mut CheckedPolicies,
 ) -> Checked<()> {
     let capacity = Capacity {
-        used: policies.len(),
+        used: policies.list.len(),
         limit: MAX_POLICIES,
         noun: "policies",
     };
@@ -106,7 +112,11 @@ fn add_policies<'a>(
     for_each_turn(checker, for_clause, capacity, span, |checker, turn| {
         let policy = check_policy(checker, statement, turn, horizon, templates)?;
         spend_on_declaration(checker, &policy.template, span)?;
-        policies.push(policy);
+        let position = policies.list.len();
+        policies
+            .drawn_calls
+            .keep_if_drawn(checker, &statement.call, span, position);
+        policies.list.push(policy);
         Ok(())
     })
 }
@@ -120,17 +130,22 @@ fn check_policy(
 ) -> Checked<CheckedPolicy> {
     let call = check_policy_call(checker, statement.call.callee(), horizon)?;
     let is_named = statement.name.is_some();
-    let (label, label_span) = match &statement.name {
+    let (mut label, label_span) = match &statement.name {
         Some(name) => (name.text.clone() + &turn.suffix, name.span),
         None => (call.label.clone(), statement.call.span),
     };
     let label_has_values = !is_named && !statement.call.arguments.is_empty();
-    let template = if label_has_values && (call.varies | turn.varies).with_case {
+    let varies = call.varies | turn.varies;
+    let template = if label_has_values && (varies.with_case || varies.with_run) {
         let call_text = templates.of_call(checker.text, statement.call.span);
         format!("{call_text}{}", turn.suffix)
     } else {
         label.clone()
     };
+    // Drawn values hold for one run only, so the label keeps their names.
+    if varies.with_run {
+        label.clone_from(&template);
+    }
     Ok(CheckedPolicy {
         call,
         label,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::draws::with_drawn_names;
 use crate::catalogue::{self, ArgumentValue, Group, POLICIES, Parameter, ParameterKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::formula::Variable;
@@ -10,6 +11,7 @@ use crate::interpret::state::{Checked, Checker, Varies};
 use crate::simulation::AnyPolicySpec;
 use crate::syntax::{self, Callee};
 
+#[derive(Clone)]
 pub struct PolicyCall {
     /// The name of the built-in.
     pub kind: &'static str,
@@ -45,7 +47,7 @@ pub fn check_policy_call(
     horizon: u64,
 ) -> Checked<PolicyCall> {
     let entry = find_built_in(checker, POLICIES, Group::Policy, callee)?;
-    let call = check_call(checker, callee, &entry.about)?;
+    let call = with_drawn_names(checker, |checker| check_call(checker, callee, &entry.about))?;
     let steps = catalogue::steps_to_make_policy(&entry.about, &call.arguments, horizon);
     checker.spend(steps, callee.span)?;
     let spec =

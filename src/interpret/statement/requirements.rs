@@ -11,7 +11,7 @@ use super::policy_call::lone_policy;
 use crate::catalogue::{self, POLICIES};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::state::{Checker, Varies};
-use crate::model::{Cost, Regime};
+use crate::model::{Cost, Prices, Regime};
 use crate::policy::{Requirements, Unmet, Usage};
 use crate::text::{grouped, listed};
 
@@ -74,6 +74,15 @@ pub fn check_requirements(
     checked: &CheckedInstance,
     horizon: u64,
 ) {
+    check_needs_are_met(checker, policies, checked);
+    warn_of_long_blocks(checker, policies, &checked.instance.prices, horizon);
+}
+
+pub fn check_needs_are_met(
+    checker: &mut Checker,
+    policies: &[CheckedPolicy],
+    checked: &CheckedInstance,
+) {
     let prices = &checked.instance.prices;
     let families = checked.instance.families();
     for policy in policies {
@@ -90,8 +99,16 @@ pub fn check_requirements(
             Unmet::BoundedRewards { arm } => needs_bounded_rewards(checked.declared(arm), policy),
             Unmet::TrueOptimum | Unmet::Credit => unreachable!("a simulation offers both"),
         };
-        checker.report_varying(error, Varies::WITH_CASE);
+        checker.report_varying(error, Varies::WITH_INSTANCE);
     }
+}
+
+fn warn_of_long_blocks(
+    checker: &mut Checker,
+    policies: &[CheckedPolicy],
+    prices: &Prices,
+    horizon: u64,
+) {
     // Every policy that plays LP blocks starts with a sampling block.
     let Some(sampling_length) = prices.sampling_length() else {
         return;
@@ -106,7 +123,7 @@ pub fn check_requirements(
             )
         });
     if let Some(warning) = warning {
-        checker.report(warning);
+        checker.report_varying(warning, Varies::WITH_RUN);
     }
 }
 

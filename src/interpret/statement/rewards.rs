@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::catalogue::{About, DISTRIBUTIONS, Domain, Group};
+use crate::catalogue::{self, About, DISTRIBUTIONS, Domain, Group};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interpret::expression::{check_call, find_built_in};
 use crate::interpret::state::{Checked, Checker, Evaluated, Reported, Value};
@@ -17,6 +17,9 @@ pub fn check_reward(checker: &mut Checker, reward: &Expression) -> Checked<Arc<d
     let Some(callee) = reward.callee() else {
         return Err(checker.report(not_a_distribution(checker, reward)));
     };
+    if catalogue::is_draw(callee.name) && !callee.arguments.is_empty() {
+        return Err(checker.report(draw_as_reward(reward)));
+    }
     if callee.arguments.is_empty()
         && let Some(variable) = checker.scope.binding(callee.name)
     {
@@ -37,6 +40,12 @@ pub fn check_distribution(
     let call = check_call(checker, callee, &entry.about)?;
     let made = (entry.meaning)(&call.arguments).map_err(|error| call.report(checker, error))?;
     Ok(Evaluated::new(made, call.varies))
+}
+
+fn draw_as_reward(reward: &Expression) -> Diagnostic {
+    let message = "a reward must be a distribution, and `draw` gives one number for a whole run";
+    let help = "leave out `draw` for a new reward at each pull, or draw an argument, as in `bernoulli(draw(uniform(0, 1)))`";
+    Diagnostic::new(Code::WrongKind, reward.span, message, help).labelled("not a distribution")
 }
 
 fn not_a_distribution(checker: &Checker, reward: &Expression) -> Diagnostic {

@@ -59,10 +59,10 @@ impl Settings {
         statements: &SortedStatements,
         overrides: &Overrides,
         horizon: Checked<Option<u64>>,
+        seed: Checked<u64>,
         budget: &Checked<CheckedBudget>,
     ) -> Self {
         let runs = RUNS.check(checker, statements, overrides.runs);
-        let seed = SEED.check(checker, statements, overrides.seed);
         let length_may_change = overrides.horizon.is_some()
             || !overrides.variables.is_empty()
             || !checker.scope.swept.is_empty();
@@ -98,6 +98,14 @@ pub fn check_horizon(
     HORIZON
         .check(checker, statements, overrides.horizon)
         .map(Some)
+}
+
+pub fn check_seed(
+    checker: &mut Checker,
+    statements: &SortedStatements,
+    overrides: &Overrides,
+) -> Checked<u64> {
+    SEED.check(checker, statements, overrides.seed)
 }
 
 impl WholeSetting {
@@ -144,9 +152,10 @@ fn check_checkpoints(
         length_may_change,
     };
     // Only the budget says whether they are periods or money.
-    let budget = &budget.as_ref().map_err(|_| Reported)?.budget;
-    let checkpoints = match (budget, horizon?) {
+    let budget = budget.as_ref().map_err(|_| Reported)?;
+    let checkpoints = match (&budget.budget, horizon?) {
         (_, Some(horizon)) => Checkpoints::Periods(list.periods(checker, horizon)?),
+        (_, None) if budget.is_drawn => Checkpoints::Spent(list.shares(checker)?),
         (Budget::UntilGone { total }, None) => Checkpoints::Spent(list.amounts(checker, total)?),
         (_, None) => unreachable!("only a total can do without a horizon"),
     };
@@ -192,6 +201,18 @@ impl CheckpointList<'_> {
             amounts.push(amount.min(total.clone()));
         }
         Ok(amounts)
+    }
+
+    fn shares(&self, checker: &mut Checker) -> Checked<Vec<Fraction>> {
+        for number in self.numbers.value {
+            self.check_domain(checker, number, Domain::Positive)?;
+            if *number > 1.into() {
+                let message = format!("checkpoint {number} is more than the whole of a total");
+                let help = "each run draws its own total, so checkpoints are shares of it, as in `[0.1, 0.5, 1]`";
+                return Err(self.never_reached(checker, message, help));
+            }
+        }
+        Ok(self.numbers.value.iter().map(Number::to_fraction).collect())
     }
 
     fn check_domain(&self, checker: &mut Checker, number: &Number, domain: Domain) -> Checked<()> {

@@ -3,21 +3,24 @@
 use std::sync::Arc;
 
 use super::definitions::{Definition, collect_definitions, dependency_order};
+use super::draws::assign;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::interpret::expression::{evaluate, evaluate_list, takes_a_number};
-use crate::interpret::state::{Checked, Checker, Reported, Value, Varies};
+use crate::interpret::expression::{calls_draw, evaluate_list, takes_a_number};
+use crate::interpret::state::{Checked, Checker, Value, Varies};
 use crate::model::Number;
 use crate::syntax::{Expression, Keyword, Name, Statement};
 use crate::text::grouped;
 
 const MAX_CASES: usize = 10_000;
 
-/// The variables that change from case to case. All others have their values in the scope.
+/// The variables that change from case to case, or from run to run. All others have their values in the scope.
 pub struct Variables<'a> {
     /// The sweeps, in source order.
     sweeps: Vec<Sweep<'a>>,
-    /// The `let`s that depend on a sweep, each after those that it needs.
+    /// The `let`s that depend on a sweep and on no draw, each after those that it needs.
     dependants: Vec<(&'a str, &'a Expression)>,
+    /// The `let`s that depend on a draw, in the same order.
+    pub drawn: Vec<(&'a str, &'a Expression)>,
     pub cases: usize,
 }
 
@@ -37,6 +40,7 @@ impl<'a> Variables<'a> {
         let mut variables = Self {
             sweeps: Vec::new(),
             dependants: Vec::new(),
+            drawn: Vec::new(),
             cases: 1,
         };
         for position in dependency_order(checker, &definitions) {
@@ -46,11 +50,13 @@ impl<'a> Variables<'a> {
                 .rfind(|(name, _)| *name == definition.name.text)
                 .map(|(_, value)| value);
             let mut varying_need = None;
+            let mut varies = Varies::NEVER;
             for &need in &definition.needs {
                 let name = definitions[need].name;
                 let binding = checker.scope.binding_mut(&name.text);
                 // The need counts as used even if an override replaces the value that names it.
                 binding.is_used = true;
+                varies |= binding.varies;
                 if binding.varies.with_case {
                     varying_need.get_or_insert(name);
                 }
@@ -58,7 +64,7 @@ impl<'a> Variables<'a> {
             if definition.is_sweep {
                 variables.add_sweep(checker, definition, replacement, varying_need);
             } else {
-                variables.add_let(checker, definition, replacement, varying_need.is_some());
+                variables.add_let(checker, definition, replacement, varies);
             }
         }
         variables.sweeps.sort_by_key(|sweep| sweep.name.span);
@@ -76,20 +82,28 @@ impl<'a> Variables<'a> {
         checker: &mut Checker,
         definition: &Definition<'a>,
         replacement: Option<&Value>,
-        needs_a_sweep: bool,
+        mut varies: Varies,
     ) {
         let name = &definition.name.text;
-        let value = match (replacement, definition.expression) {
-            (Some(replacement), _) => Ok(replacement.clone()),
-            (None, Ok(expression)) if needs_a_sweep => {
-                self.dependants.push((name, expression));
-                checker.scope.binding_mut(name).varies = Varies::WITH_CASE;
-                return;
-            }
-            (None, Ok(expression)) => evaluate(checker, expression).map(|result| result.value),
-            (None, Err(Reported)) => Err(Reported),
+        let binding = checker.scope.binding_mut(name);
+        if let Some(replacement) = replacement {
+            binding.value = Ok(replacement.clone());
+            return;
+        }
+        let Ok(expression) = definition.expression else {
+            return;
         };
-        checker.scope.binding_mut(name).value = value;
+        varies.with_run |= calls_draw(expression);
+        binding.varies = varies;
+        if varies.with_run {
+            // A use that comes before the first draw is an error. With no value it would be silent.
+            binding.value = Ok(Value::Number(0.into()));
+            self.drawn.push((name, expression));
+        } else if varies.with_case {
+            self.dependants.push((name, expression));
+        } else {
+            assign(checker, name, expression);
+        }
     }
 
     fn add_sweep(
@@ -136,6 +150,7 @@ impl<'a> Variables<'a> {
 
     /// Gives the swept names, and all that depends on them, their values in one case.
     pub fn enter_case(&self, checker: &mut Checker, case: usize) -> Checked<()> {
+        checker.scope.mean_costs = None;
         // The case's number is read like a numeral, whose last digit belongs to the last sweep.
         let mut digits = case;
         for sweep in self.sweeps.iter().rev() {
@@ -148,10 +163,17 @@ impl<'a> Variables<'a> {
             digits /= values.len();
         }
         for &(name, expression) in &self.dependants {
-            let value = evaluate(checker, expression).map(|result| result.value);
-            checker.scope.binding_mut(name).value = value;
+            assign(checker, name, expression);
         }
         Ok(())
+    }
+
+    /// Gives the names that depend on a draw their values in the first run of the case.
+    pub fn enter_first_run(&self, checker: &mut Checker, seed: u64) {
+        checker.draws.begin(seed, 0);
+        for &(name, expression) in &self.drawn {
+            assign(checker, name, expression);
+        }
     }
 }
 

@@ -17,7 +17,11 @@ fn mean(tally: &Tally, metric: Metric) -> f64 {
 }
 
 fn pulls(tally: &Tally, instance: &Instance) -> PerArm<f64> {
-    instance.arms.arms().map(|arm| tally.pulls(arm)).collect()
+    instance
+        .arms
+        .arms()
+        .map(|arm| tally.pulls(instance.prices.declared_id(arm)))
+        .collect()
 }
 
 #[test]
@@ -77,7 +81,7 @@ fn regret_is_the_optimum_less_the_means_pulled() {
             .tally(1);
             let mut regret = horizon as f64 * to_float(&instance.solution().optimum);
             for (id, arm) in instance.arms.iter() {
-                regret -= tally.pulls(id) * arm.reward.mean().to_f64();
+                regret -= tally.pulls(instance.prices.declared_id(id)) * arm.reward.mean().to_f64();
             }
             assert_eq!(
                 pulls(&tally, instance).values().iter().sum::<f64>(),
