@@ -271,6 +271,8 @@ impl Bench<'_> {
             "fmt --check arms.bandit",
             "check errors.bandit",
             "solve log.bandit",
+            "solve bills.bandit",
+            "solve lines.bandit",
             "test suite",
         ];
         let inputs = std::sync::Once::new();
@@ -285,8 +287,8 @@ impl Bench<'_> {
         });
     }
 
-    /// 2,000 cases, 100,000 arms, 10,000 errors, a log of 10 million rows and 175 MB, and 200
-    /// golden files.
+    /// 2,000 cases, 100,000 arms, 10,000 errors, a log of 10 million rows and 175 MB, its first
+    /// half as 219 MB of JSON Lines, and 200 golden files.
     fn write_inputs(&self) {
         self.write(
             "readme.bandit",
@@ -306,6 +308,7 @@ impl Bench<'_> {
         );
 
         let mut log = String::from("model,usd,score\n");
+        let mut lines = String::new();
         for row in 0..10_000_000 {
             let model = row % 4;
             let dollars = model * 3;
@@ -313,12 +316,23 @@ impl Bench<'_> {
             let score = row * 7 % 97;
             writeln!(log, "model-{model},{dollars}.{cents},0.{score:02}")
                 .expect("a string takes any text");
+            if row < 5_000_000 {
+                let numbers = format!(r#""usd":{dollars}.{cents},"score":0.{score:02}"#);
+                writeln!(lines, r#"{{"model":"model-{model}",{numbers}}}"#)
+                    .expect("a string takes any text");
+            }
         }
         self.write("log.csv", &log);
-        self.write(
-            "log.bandit",
-            "budget 5\narms from \"log.csv\"(name = \"model\", cost = mean(\"usd\"), reward = \"score\")",
-        );
+        self.write("log.jsonl", &lines);
+        for (name, file, cost) in [
+            ("log", "log.csv", r#"mean("usd")"#),
+            ("bills", "log.csv", r#""usd""#),
+            ("lines", "log.jsonl", r#"mean("usd")"#),
+        ] {
+            let columns = format!(r#"name = "model", cost = {cost}, reward = "score""#);
+            let scenario = format!("budget 5\narms from \"{file}\"({columns})");
+            self.write(&format!("{name}.bandit"), &scenario);
+        }
 
         fs::create_dir(self.folder.join("suite")).expect("the scratch folder is writable");
         for seed in 0..200 {

@@ -32,8 +32,8 @@ pub struct ArmPool<'a> {
     index_by_key: HashMap<String, usize>,
     /// Finds the scenario's spelling of a selected name.
     selected_by_key: HashMap<String, &'a str>,
-    /// The lowest and the highest reward.
-    extremes: Option<[Extreme; 2]>,
+    lowest_reward: Extreme,
+    highest_reward: Extreme,
 }
 
 /// What is known of a name.
@@ -58,7 +58,8 @@ impl<'a> ArmPool<'a> {
             room,
             index_by_key: HashMap::default(),
             selected_by_key,
-            extremes: None,
+            lowest_reward: Extreme::NO_LOWEST,
+            highest_reward: Extreme::NO_HIGHEST,
         }
     }
 
@@ -76,6 +77,10 @@ impl<'a> ArmPool<'a> {
     /// Names a row and its file.
     pub fn describe(&self, place: RowPlace) -> String {
         format!("{} of {}", place.row, quoted_path(&self.files[place.file]))
+    }
+
+    pub fn has_arm(&self, name: &str) -> bool {
+        self.index_by_key.contains_key(&name_key(name))
     }
 
     pub fn look_up(&mut self, name: &str) -> Lookup {
@@ -118,13 +123,25 @@ impl<'a> ArmPool<'a> {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, arm: usize, pull: &Pull, row: RowNumber) -> Result<(), LogError> {
+    pub fn add(&mut self, arm: usize, pull: Pull, row: RowNumber) -> Result<(), LogError> {
+        self.lowest_reward.lower_to(pull.reward, self.place(row));
+        self.highest_reward.raise_to(pull.reward, self.place(row));
+        let counted_rows = self.arms[arm].add(pull, &self.request.columns);
+        self.use_room(counted_rows)
+    }
+
+    /// Adds the `cost` of the arm's latest pull, which the log spells as `text`.
+    #[inline(always)]
+    pub fn add_cost(
+        &mut self,
+        arm: usize,
+        cost: f64,
+        text: &[u8],
+        pull: Pull,
+        row: RowNumber,
+    ) -> Result<(), LogError> {
         let place = self.place(row);
-        let first = || [Extreme::new(pull.reward, place); 2];
-        let [lowest, highest] = self.extremes.get_or_insert_with(first);
-        lowest.lower_to(pull.reward, place);
-        highest.raise_to(pull.reward, place);
-        let counted_rows = self.arms[arm].add(pull, &self.request.columns, place);
+        let counted_rows = self.arms[arm].add_cost(cost, text, pull, &self.request.columns, place);
         self.use_room(counted_rows)
     }
 
@@ -149,10 +166,11 @@ impl<'a> ArmPool<'a> {
 
     /// The arms' rewards are on one scale, so a reward is compared with those of every arm.
     fn outlying_reward(&self) -> Option<LogError> {
-        let [lowest, highest] = self.extremes?;
+        let rewards: Vec<&[f64]> = self.arms.iter().map(|arm| arm.rewards.as_slice()).collect();
+        let lowest = self.lowest_reward;
+        let highest = self.highest_reward;
         for (near, far) in [(lowest, highest), (highest, lowest)] {
-            let rewards = self.arms.iter().flat_map(|arm| &arm.rewards).copied();
-            if let Some(found) = outliers(rewards, near.value, far.value) {
+            if let Some(found) = outliers(&rewards, near.value, far.value) {
                 let message = self.outlier_message("reward", far, &found, "the others");
                 let help = "correct or delete the row if it is a mistake; \
                             it moves its arm's mean, and widens the range that policies must explore";
@@ -168,7 +186,7 @@ impl<'a> ArmPool<'a> {
     fn outlying_bill(&self) -> Option<LogError> {
         for arm in &self.arms {
             if let Some(CostTally::Bills { bills, highest }) = &arm.cost
-                && let Some(found) = outliers(bills.iter().copied(), 0.0, highest.value)
+                && let Some(found) = outliers(&[bills], 0.0, highest.value)
             {
                 let others = format!("the other bills of {}", quoted(&arm.name));
                 let message = self.outlier_message("bill", *highest, &found, &others);

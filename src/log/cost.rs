@@ -5,7 +5,7 @@ use super::columns::Reading;
 use super::exact_sum::ExactSum;
 use super::number;
 use super::outlier::Extreme;
-use super::pull::{CostCell, Pull};
+use super::pull::Pull;
 use super::row::RowPlace;
 use super::row_limit::push_sparingly;
 use crate::model::{Fraction, rounded_up, to_float};
@@ -30,7 +30,6 @@ pub enum CostTally {
 pub struct SameCost {
     text: Vec<u8>,
     first: Extreme,
-    rows: usize,
 }
 
 pub struct PooledCost {
@@ -40,20 +39,20 @@ pub struct PooledCost {
     rows: u64,
     lowest: f64,
     highest: f64,
-    running_mean: f64,
+    /// Deviations are measured from the first cost, which keeps them accurate when the costs
+    /// hardly differ.
+    first: f64,
+    deviations: f64,
     squared_deviations: f64,
 }
 
 impl CostTally {
-    /// Starts a tally with no rows, of which `first` will be the first.
+    /// Starts a tally whose first cost will be `first`, which the log spells as `text`.
     #[cold]
-    pub fn new(reading: Reading, has_trials: bool, first: CostCell, place: RowPlace) -> Self {
+    pub fn new(reading: Reading, has_trials: bool, first: Extreme, text: &[u8]) -> Self {
         if reading == Reading::Bare && !has_trials {
-            return Self::Same(SameCost {
-                text: first.text.to_vec(),
-                first: Extreme::new(first.value, place),
-                rows: 0,
-            });
+            let text = text.to_vec();
+            return Self::Same(SameCost { text, first });
         }
         Self::Pooled(PooledCost {
             reading,
@@ -61,37 +60,30 @@ impl CostTally {
             rows: 0,
             lowest: first.value,
             highest: first.value,
-            running_mean: 0.0,
+            first: first.value,
+            deviations: 0.0,
             squared_deviations: 0.0,
         })
     }
 
-    /// The cost of every row so far, if they agree.
+    /// Whether all the rows so far agree on a cost that is spelt so. It then needs no parsing.
     #[inline(always)]
-    pub fn usual(&self) -> Option<CostCell<'_>> {
-        let Self::Same(same) = self else { return None };
-        Some(CostCell {
-            value: same.first.value,
-            text: &same.text,
-        })
+    pub fn is_always(&self, text: &[u8]) -> bool {
+        matches!(self, Self::Same(same) if same.text == text)
     }
 
-    /// Adds the `cost` of a pull, and returns how many more bills are kept for it.
+    /// Adds the `cost` of the last of the arm's `rows`, and returns how many more bills are kept.
     #[inline(always)]
-    pub fn add(&mut self, cost: f64, pull: &Pull, place: RowPlace) -> u64 {
+    pub fn add(&mut self, cost: f64, pull: Pull, rows: u64, place: RowPlace) -> u64 {
         match self {
-            Self::Same(same) if same.first.value == cost => {
-                same.rows += 1;
-                0
-            }
+            Self::Same(same) if same.first.value == cost => 0,
             Self::Same(same) => {
-                let mut bills = vec![same.first.value; same.rows];
+                let mut bills = vec![same.first.value; rows as usize - 1];
                 push_sparingly(&mut bills, cost);
                 let mut highest = same.first;
                 highest.raise_to(cost, place);
-                let kept = bills.len() as u64;
                 *self = Self::Bills { bills, highest };
-                kept
+                rows
             }
             Self::Bills { bills, highest } => {
                 push_sparingly(bills, cost);
@@ -124,8 +116,8 @@ impl CostTally {
 }
 
 impl PooledCost {
-    #[inline]
-    fn add(&mut self, cost: f64, pull: &Pull) {
+    #[inline(always)]
+    fn add(&mut self, cost: f64, pull: Pull) {
         let times = if self.reading == Reading::Total {
             1.0
         } else {
@@ -135,17 +127,18 @@ impl PooledCost {
         self.rows += 1;
         self.lowest = self.lowest.min(cost);
         self.highest = self.highest.max(cost);
-        // This is Welford's update, which stays accurate when the costs hardly differ.
-        let deviation = cost - self.running_mean;
-        self.running_mean += deviation / self.rows as f64;
-        self.squared_deviations += deviation * (cost - self.running_mean);
+        let deviation = cost - self.first;
+        self.deviations += deviation;
+        self.squared_deviations += deviation * deviation;
     }
 
     fn finish(self, total_weight: &Fraction) -> LoggedCost {
         let sum = self.sum.total();
         match self.reading {
             Reading::Mean => {
-                let variance = self.squared_deviations / (self.rows - 1).max(1) as f64;
+                let mean_deviation = self.deviations / self.rows as f64;
+                let squares = self.squared_deviations - self.deviations * mean_deviation;
+                let variance = squares.max(0.0) / (self.rows - 1).max(1) as f64;
                 let spread = CostSpread {
                     lowest: self.lowest,
                     highest: self.highest,

@@ -22,7 +22,7 @@ struct Band {
 
 impl ExactSum {
     /// Adds a `value` that is finite and not negative.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, value: f64) {
         let Ok((mantissa, own_exponent)) = value.decode() else {
             return;

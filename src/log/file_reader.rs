@@ -3,7 +3,7 @@
 //! In a long log a row has one pull, of the arm that it names. In any other, each row has a pull of
 //! every arm.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::arm_pool::{ArmPool, Lookup};
@@ -14,6 +14,7 @@ use super::names::{folded, is_garbled, is_word_for_total, may_label_total, surel
 use super::number::{self, DecimalMark};
 use super::pull::{PullColumns, PullReader};
 use super::row::{Row, RowNumber};
+use super::spellings::Spellings;
 use super::template::{self, PLACEHOLDER};
 use crate::diagnostic::Code;
 use crate::model::MAX_ARMS;
@@ -30,6 +31,32 @@ struct ArmInFile {
     columns: PullColumns,
 }
 
+impl ArmInFile {
+    #[inline(always)]
+    fn add_pull(
+        &self,
+        row: &Row,
+        pulls: &mut PullReader,
+        pool: &mut ArmPool,
+    ) -> Result<(), LogError> {
+        if pool.request.columns.skips_blanks && pulls.has_blank(&self.columns, row) {
+            return pool.skip(self.arm, 1);
+        }
+        let pull = pulls.read(&self.columns, row)?;
+        pool.add(self.arm, pull, row.number)?;
+        let Some((cell, position)) = pulls.cost_cell(&self.columns, pull, row) else {
+            return Ok(());
+        };
+        if let Some(costs) = &pool.arms[self.arm].cost
+            && costs.is_always(cell)
+        {
+            return Ok(());
+        }
+        let cost = pulls.read_cost(cell, position, row)?;
+        pool.add_cost(self.arm, cost, cell, pull, row.number)
+    }
+}
+
 pub struct FileReader<'p, 'a> {
     pub headings: Headings,
     pub name_column: Option<LogColumn>,
@@ -39,7 +66,7 @@ pub struct FileReader<'p, 'a> {
     pulls: PullReader<'a>,
     /// Finds an arm by the very bytes of its name, which is all that most rows need. It has `None`
     /// for an arm that is not selected.
-    arm_by_cell: HashMap<Box<[u8]>, Option<ArmInFile>>,
+    arm_by_cell: Spellings<Option<ArmInFile>>,
     /// The arms that have a pull in every row.
     arms_in_every_row: Vec<ArmInFile>,
     /// So many of the headings have been searched for the names of arms.
@@ -56,6 +83,7 @@ impl<'p, 'a> FileReader<'p, 'a> {
     pub fn new(
         pool: &'p mut ArmPool<'a>,
         mut headings: Headings,
+        usual_mark: DecimalMark,
         not_arms: HashSet<String>,
     ) -> Result<Self, LogError> {
         let requested = &pool.request.columns;
@@ -64,13 +92,13 @@ impl<'p, 'a> FileReader<'p, 'a> {
             None => None,
         };
         Ok(Self {
-            pulls: PullReader::new(requested, &mut headings)?,
+            pulls: PullReader::new(requested, usual_mark, &mut headings)?,
             headings,
             name_column,
             rows_read: 0,
             pool,
             requested,
-            arm_by_cell: HashMap::default(),
+            arm_by_cell: Spellings::new(),
             arms_in_every_row: Vec::new(),
             headings_searched: 0,
             not_arms,
@@ -132,11 +160,11 @@ impl<'p, 'a> FileReader<'p, 'a> {
     }
 
     fn add_arm_of_every_row(&mut self, spelling: &str, row: RowNumber) -> Result<(), LogError> {
-        if self.arm_by_cell.contains_key(spelling.as_bytes()) {
+        if self.arm_by_cell.get(spelling.as_bytes()).is_some() {
             return Ok(());
         }
         let found = self.find_arm(spelling, row)?;
-        self.arm_by_cell.insert(spelling.as_bytes().into(), found);
+        self.arm_by_cell.insert(spelling.as_bytes(), found);
         let Some(found) = found else { return Ok(()) };
         let column = self.pulls.reward_column(found.columns);
         if self.pool.request.selection == Selection::All && is_word_for_total(spelling) {
@@ -160,12 +188,10 @@ impl<'p, 'a> FileReader<'p, 'a> {
     pub fn add(&mut self, row: &Row) -> Result<(), LogError> {
         if let Some(column) = &self.name_column {
             let name = row.cell(column.index);
-            let found = match self.arm_by_cell.get(name) {
-                Some(&found) => found,
-                None => self.arm_for_new_spelling(name, row)?,
-            };
-            if let Some(found) = found {
-                self.add_pull(found, row)?;
+            match self.arm_by_cell.get(name) {
+                Some(Some(found)) => found.add_pull(row, &mut self.pulls, self.pool)?,
+                Some(None) => {}
+                None => self.add_row_with_new_spelling(name, row)?,
             }
         } else {
             self.add_pull_of_every_arm(row)?;
@@ -176,8 +202,8 @@ impl<'p, 'a> FileReader<'p, 'a> {
 
     fn add_pull_of_every_arm(&mut self, row: &Row) -> Result<(), LogError> {
         self.first_row.get_or_insert(row.number);
-        for position in 0..self.arms_in_every_row.len() {
-            self.add_pull(self.arms_in_every_row[position], row)?;
+        for found in &self.arms_in_every_row {
+            found.add_pull(row, &mut self.pulls, self.pool)?;
         }
         let label = row.cell(0);
         self.latest_labelled_row = None;
@@ -188,27 +214,11 @@ impl<'p, 'a> FileReader<'p, 'a> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn add_pull(&mut self, found: ArmInFile, row: &Row) -> Result<(), LogError> {
-        if self.requested.skips_blanks && self.pulls.has_blank(found.columns, row) {
-            return self.pool.skip(found.arm, 1);
-        }
-        let cost = self.pool.arms[found.arm].cost.as_ref();
-        let pull = self
-            .pulls
-            .read(found.columns, row, cost.and_then(|cost| cost.usual()))?;
-        self.pool.add(found.arm, &pull, row.number)
-    }
-
-    /// Finds or creates the arm for a name whose bytes we have not seen before.
+    /// Adds a row whose name has bytes that we have not seen before, and may be that of a new arm.
     #[cold]
-    fn arm_for_new_spelling(
-        &mut self,
-        cell: &[u8],
-        row: &Row,
-    ) -> Result<Option<ArmInFile>, LogError> {
+    fn add_row_with_new_spelling(&mut self, cell: &[u8], row: &Row) -> Result<(), LogError> {
         if cell.is_empty() {
-            return self.check_may_lack_name(row).map(|()| None);
+            return self.check_may_lack_name(row);
         }
         let arms_before = self.pool.arms.len();
         let name = String::from_utf8_lossy(cell);
@@ -222,10 +232,12 @@ impl<'p, 'a> FileReader<'p, 'a> {
             }
             self.pool.arms[arms_before].error_if_only_row = Some(Box::new(error));
         }
-        if self.arm_by_cell.len() < MOST_REMEMBERED_SPELLINGS {
-            self.arm_by_cell.insert(cell.into(), found);
+        if self.arm_by_cell.count() < MOST_REMEMBERED_SPELLINGS {
+            self.arm_by_cell.insert(cell, found);
         }
-        Ok(found)
+        found.map_or(Ok(()), |found| {
+            found.add_pull(row, &mut self.pulls, self.pool)
+        })
     }
 
     /// A row with no name and no numbers is not a pull of any arm, so `blank = skip` passes it.
@@ -303,12 +315,8 @@ impl<'p, 'a> FileReader<'p, 'a> {
     #[cold]
     pub fn error_for_whole_row(&self, row: &Row) -> Option<LogError> {
         let repeats = |column: &LogColumn| quoted(row.cell(column.index)) == column.quoted_heading;
-        if self
-            .name_column
-            .iter()
-            .chain(self.pulls.columns())
-            .all(repeats)
-        {
+        let mut used = self.name_column.iter().chain(self.pulls.columns());
+        if used.all(repeats) {
             return Some(LogError::new(
                 Code::BadCell,
                 format!("{} repeats the header", row.number),
@@ -331,17 +339,17 @@ impl<'p, 'a> FileReader<'p, 'a> {
 
     /// Whether the file has any column that the heading of the rewards stands for.
     pub fn has_rewards(&self) -> bool {
-        !self.requested.is_wide() || !self.arm_by_cell.is_empty()
+        !self.requested.is_wide() || self.arm_by_cell.count() > 0
     }
 
-    /// Makes the checks that need the whole file. See [`PullReader::check_decimal_marks`].
-    pub fn finish(self, usual_mark: Option<DecimalMark>) -> Result<(), LogError> {
+    /// Makes the checks that need the whole file.
+    pub fn finish(self) -> Result<(), LogError> {
         if let Some(row) = self.latest_labelled_row
             && may_label_total(&self.latest_label)
         {
             return Err(labelled_as_total(row, &self.latest_label));
         }
-        self.pulls.check_decimal_marks(usual_mark)
+        self.pulls.check_decimal_marks()
     }
 }
 

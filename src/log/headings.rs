@@ -40,7 +40,12 @@ impl LogColumn {
         if !cell.is_empty() {
             return self.bad_cell(row, cell, "which is not a number", help);
         }
-        let message = format!("{row} has an empty cell in column {}", self.quoted_heading);
+        let heading = &self.quoted_heading;
+        let message = if row.is_line_of_json() {
+            format!("{row} has no value at {heading}")
+        } else {
+            format!("{row} has an empty cell in column {heading}")
+        };
         LogError::new(Code::BadCell, message, help).about(self.argument)
     }
 }
@@ -107,7 +112,7 @@ impl Headings {
         let exact = self.indices_by_text.get(wanted);
         let found = exact.or_else(|| self.indices_by_folded_text.get(&folded(wanted)));
         match found.map(Vec::as_slice) {
-            Some(&[index]) if !self.list[index].is_empty() => Ok(index),
+            Some(&[index]) => Ok(index),
             Some(indices @ [_, _, ..]) => {
                 Err(repeated_column(row, wanted, indices).about(argument))
             }

@@ -67,9 +67,10 @@ impl Layout {
     fn have_same_kinds(&self, cells: &[&[u8]], row: &Row) -> bool {
         let label = self.name.as_ref().map_or(0, |name| name.index);
         let is_truth = |cell| truth_value(cell).is_some();
-        let agrees =
-            |column: &LogColumn| is_truth(cells[column.index]) == is_truth(row.cell(column.index));
-        is_number(cells[label]) == is_number(row.cell(label))
+        let agrees = |column: &LogColumn| {
+            is_truth(cell_at(cells, column.index)) == is_truth(row.cell(column.index))
+        };
+        is_number(cell_at(cells, label)) == is_number(row.cell(label))
             && self.number_columns.iter().all(agrees)
     }
 
@@ -152,9 +153,9 @@ impl Layout {
         let lacks_name = self
             .name
             .as_ref()
-            .is_some_and(|name| cells[name.index].is_empty());
+            .is_some_and(|name| cell_at(cells, name.index).is_empty());
         let has_number = |column: &LogColumn| {
-            let cell = cells[column.index];
+            let cell = cell_at(cells, column.index);
             is_number(cell) || truth_value(cell).is_some()
         };
         let columns = &self.number_columns;
@@ -170,4 +171,9 @@ impl Layout {
         let cells: Vec<&[u8]> = row.cells().collect();
         cells.join(&self.separator)
     }
+}
+
+/// A cell past the end of a line is empty.
+fn cell_at<'a>(cells: &[&'a [u8]], index: usize) -> &'a [u8] {
+    cells.get(index).copied().unwrap_or_default()
 }

@@ -49,19 +49,36 @@ impl DecimalMark {
         }
     }
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Point => "point",
-            Self::Comma => "comma",
-        }
-    }
-
-    fn other(self) -> Self {
+    pub fn other(self) -> Self {
         match self {
             Self::Point => Self::Comma,
             Self::Comma => Self::Point,
         }
     }
+}
+
+/// Reads a few digits with at most one point among them, and says whether it had the point.
+///
+/// Most cells of a log are such, and a parser of all floats takes twice as long over them. The
+/// digits and the power of ten are both exact, so their quotient is the nearest float.
+#[inline(always)]
+pub fn short_decimal(cell: &[u8]) -> Option<(f64, bool)> {
+    const POWERS_OF_TEN: [f64; 10] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+    if cell.len() > POWERS_OF_TEN.len() || !cell.last()?.is_ascii_digit() {
+        return None;
+    }
+    let mut digits = 0;
+    let mut decimals = 0;
+    for (position, &byte) in cell.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            digits = 10 * digits + i64::from(byte - b'0');
+        } else if byte == b'.' && decimals == 0 {
+            decimals = cell.len() - 1 - position;
+        } else {
+            return None;
+        }
+    }
+    Some((digits as f64 / POWERS_OF_TEN[decimals], decimals > 0))
 }
 
 /// Writes `cell` into `plain` as a plain number, and returns the decimal mark that it implies.
@@ -254,6 +271,34 @@ mod tests {
             let mut plain = Vec::new();
             assert_eq!(make_plain(cell.as_bytes(), &mut plain), mark, "{cell}");
             assert_eq!(plain, expected.as_bytes(), "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_short_decimal_is_the_float_that_any_parser_gives() {
+        for number in (0..1_000_000_000).step_by(999_983) {
+            for point in 0..9 {
+                let mut cell = format!("{number:09}");
+                cell.insert(point, '.');
+                assert_eq!(
+                    short_decimal(cell.as_bytes()),
+                    Some((cell.parse().unwrap(), true))
+                );
+            }
+        }
+        assert_eq!(short_decimal(b"9999999999"), Some((9_999_999_999.0, false)));
+        for cell in [
+            "",
+            ".",
+            "1.",
+            "1..2",
+            "1.2.3",
+            "-1",
+            "1e3",
+            "1,5",
+            "0.123456789",
+        ] {
+            assert_eq!(short_decimal(cell.as_bytes()), None, "{cell}");
         }
     }
 

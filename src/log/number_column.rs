@@ -8,6 +8,8 @@ use crate::model::MAX_SIZE;
 
 pub struct NumberColumn {
     pub column: LogColumn,
+    /// In a column of counts, the mark that separates thousands wherever it could.
+    thousands_mark: Option<DecimalMark>,
     /// The first cell that had a decimal mark, which the later ones must agree with.
     first_marked_cell: Option<MarkedCell>,
     /// That cell's mark, once some cell has shown that it does not separate thousands.
@@ -23,9 +25,10 @@ struct MarkedCell {
 }
 
 impl NumberColumn {
-    pub fn new(column: LogColumn) -> Self {
+    pub fn new(column: LogColumn, thousands_mark: Option<DecimalMark>) -> Self {
         Self {
             column,
+            thousands_mark,
             first_marked_cell: None,
             proven_mark: None,
             plain: Vec::new(),
@@ -38,6 +41,18 @@ impl NumberColumn {
 
     #[inline(always)]
     pub fn read(&mut self, cell: &[u8], row: RowNumber) -> Result<f64, LogError> {
+        match number::short_decimal(cell) {
+            Some((value, has_point))
+                if self.proven_mark == Some(DecimalMark::Point) || !has_point =>
+            {
+                Ok(value)
+            }
+            _ => self.read_longer(cell, row),
+        }
+    }
+
+    #[inline(always)]
+    fn read_longer(&mut self, cell: &[u8], row: RowNumber) -> Result<f64, LogError> {
         // Most cells are plain already, and can tell us nothing new about the decimal mark.
         let may_be_read_as_plain = self.proven_mark == Some(DecimalMark::Point)
             || cell
@@ -65,6 +80,14 @@ impl NumberColumn {
         let value = fast_float2::parse(&self.plain).unwrap_or(f64::NAN);
         if !is_within_limits(value, &self.plain) {
             return Err(self.bad_number(value, cell, row));
+        }
+        if let Some(mark) = mark
+            && Some(mark) == self.thousands_mark
+            && self.proven_mark != Some(mark)
+            && number::is_ambiguous(&self.plain)
+        {
+            self.check_mark_agrees(mark.other(), cell, row)?;
+            return Ok((value * 1000.0).round());
         }
         if let Some(mark) = mark
             && self.proven_mark != Some(mark)
@@ -100,16 +123,27 @@ impl NumberColumn {
         Err(self.column.bad_cell(row, cell, &complaint, help))
     }
 
-    /// Refuses a column in which every mark could separate thousands, unless it is the decimal mark
-    /// that the rest of the log leads us to expect.
-    pub fn check_mark_is_certain(&self, expected: Option<DecimalMark>) -> Result<(), LogError> {
+    /// Refuses a column in which every mark could separate thousands, unless it was read as the
+    /// mark that is `proven` by another column, or else the `usual` one, would have it.
+    pub fn check_mark_is_certain(
+        &self,
+        proven: Option<DecimalMark>,
+        usual: DecimalMark,
+    ) -> Result<(), LogError> {
         let Some(first) = &self.first_marked_cell else {
             return Ok(());
         };
+        // A comma is never taken for a decimal mark on trust, except where that makes a count whole.
+        let is_trusted = usual == DecimalMark::Point || self.thousands_mark.is_some();
+        let expected = proven.or(is_trusted.then_some(usual));
         if self.proven_mark.is_some() || expected == Some(first.mark) {
             return Ok(());
         }
-        let mark = first.mark.name();
+        let mark = if first.text.contains(&b',') {
+            "comma"
+        } else {
+            "point"
+        };
         let complaint = format!("where the {mark} may mark either decimals or thousands");
         let with_four_decimals = quoted([first.text.as_slice(), b"0"].concat());
         let help = format!(

@@ -1,6 +1,6 @@
 //! Finds the bill or the reward that is far outside all the others.
 
-use super::row::RowPlace;
+use super::row::{RowNumber, RowPlace};
 
 /// Among fewer values than this, a wide gap means little.
 const FEWEST_VALUES: usize = 10;
@@ -8,6 +8,9 @@ const FEWEST_VALUES: usize = 10;
 const ORDINARY_SHARE_OF_RANGE: f64 = 0.1;
 /// Several values are outliers together only if at most one in so many is.
 const VALUES_PER_OUTLIER: usize = 200;
+
+/// The values are counted in batches of this many, after each of which the search may end.
+const BATCH: usize = 4_096;
 
 /// The highest or the lowest value so far, with the first row that has it.
 #[derive(Clone, Copy)]
@@ -17,6 +20,18 @@ pub struct Extreme {
 }
 
 impl Extreme {
+    /// The highest and the lowest of no values, which any value replaces.
+    pub const NO_HIGHEST: Self = Self::before_any(f64::NEG_INFINITY);
+    pub const NO_LOWEST: Self = Self::before_any(f64::INFINITY);
+
+    const fn before_any(value: f64) -> Self {
+        let place = RowPlace {
+            file: 0,
+            row: RowNumber::FIRST,
+        };
+        Self { value, place }
+    }
+
     pub fn new(value: f64, place: RowPlace) -> Self {
         Self { value, place }
     }
@@ -43,38 +58,33 @@ pub struct Outliers {
     pub nearest_other: f64,
 }
 
-/// Looks for outliers at the `far_end` of the `values`, whose range begins at `near_end`.
+/// Looks for outliers at the `far_end` of some `lists` of values, whose range begins at `near_end`.
 ///
 /// There are some if nearly all the values crowd the near end, and the rest lie in the far half.
 /// Values that are all at one end or the other are rare events, such as clicks, and no outliers.
-pub fn outliers(
-    values: impl Iterator<Item = f64>,
-    near_end: f64,
-    far_end: f64,
-) -> Option<Outliers> {
-    if near_end == far_end {
+pub fn outliers(lists: &[&[f64]], near_end: f64, far_end: f64) -> Option<Outliers> {
+    let total: usize = lists.iter().map(|values| values.len()).sum();
+    if near_end == far_end || total <= FEWEST_VALUES {
         return None;
     }
-    let mut found = Outliers {
-        count: 0,
-        nearest_other: near_end,
-    };
-    let mut ordinary_count = 0;
-    let mut ordinary_reach = 0.0;
     let scale = 1.0 / (far_end - near_end);
-    for value in values {
-        let reach = (value - near_end) * scale;
-        if reach > ORDINARY_SHARE_OF_RANGE && reach < 0.5 {
+    let reach = |value: f64| (value - near_end) * scale;
+    let most_outliers = (total / VALUES_PER_OUTLIER).max(1);
+    let mut count = 0;
+    for batch in lists.iter().flat_map(|values| values.chunks(BATCH)) {
+        let count_beyond = |share: f64| batch.iter().filter(|&&value| reach(value) > share).count();
+        let in_far_half = count_beyond(0.5);
+        count += in_far_half;
+        if count > most_outliers || count_beyond(ORDINARY_SHARE_OF_RANGE) > in_far_half {
             return None;
         }
-        let is_far = reach >= 0.5;
-        found.count += usize::from(is_far);
-        ordinary_count += usize::from(!is_far);
-        if !is_far && reach > ordinary_reach {
-            ordinary_reach = reach;
-            found.nearest_other = value;
-        }
     }
-    let are_few = found.count == 1 || found.count * VALUES_PER_OUTLIER <= ordinary_count;
-    (are_few && ordinary_count >= FEWEST_VALUES && ordinary_reach > 0.0).then_some(found)
+    let values = lists.iter().copied().flatten().copied();
+    let others =
+        values.filter(|&value| value != near_end && reach(value) <= ORDINARY_SHARE_OF_RANGE);
+    let nearest_other = others.max_by(|&one, &other| reach(one).total_cmp(&reach(other)))?;
+    Some(Outliers {
+        count,
+        nearest_other,
+    })
 }

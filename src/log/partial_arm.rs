@@ -5,6 +5,7 @@ use super::columns::{Columns, Reading, as_string};
 use super::cost::CostTally;
 use super::error::{LogArgument, LogError, quoted};
 use super::exact_sum::ExactSum;
+use super::outlier::Extreme;
 use super::pull::Pull;
 use super::row::RowPlace;
 use super::row_limit::{ROWS_PER_WEIGHT, push_sparingly};
@@ -53,29 +54,45 @@ impl PartialArm {
 
     /// Adds a pull, and returns how many rows it counts for against the limit.
     #[inline(always)]
-    pub fn add(&mut self, pull: &Pull, columns: &Columns, place: RowPlace) -> u64 {
-        let mut counted_rows = 1;
-        let has_trials = columns.trials.is_some();
+    pub fn add(&mut self, pull: Pull, columns: &Columns) -> u64 {
         self.rows += 1;
-        if has_trials {
+        if columns.trials.is_some() {
             self.sums.add_weights(pull);
             self.sums.add_successes(pull, columns.reward.reading);
-        } else {
-            push_sparingly(&mut self.rewards, pull.reward);
-            if columns.propensity.is_some() {
-                self.sums.add_weights(pull);
-                push_sparingly(&mut self.weights, pull.weight);
-                counted_rows += ROWS_PER_WEIGHT;
-            }
+            return 1;
         }
-        if let Some(cost) = pull.cost
-            && let Some(column) = &columns.cost
-        {
-            let start = || CostTally::new(column.reading, has_trials, cost, place);
-            let tally = self.cost.get_or_insert_with(start);
-            counted_rows += tally.add(cost.value, pull, place);
+        push_sparingly(&mut self.rewards, pull.reward);
+        if columns.propensity.is_none() {
+            return 1;
         }
-        counted_rows
+        self.sums.add_weights(pull);
+        push_sparingly(&mut self.weights, pull.weight);
+        1 + ROWS_PER_WEIGHT
+    }
+
+    /// Adds the `cost` of the latest pull, and returns how many more rows that counts for.
+    #[inline(always)]
+    pub fn add_cost(
+        &mut self,
+        cost: f64,
+        text: &[u8],
+        pull: Pull,
+        columns: &Columns,
+        place: RowPlace,
+    ) -> u64 {
+        let tally = self.cost.get_or_insert_with(|| {
+            let reading = columns
+                .cost
+                .as_ref()
+                .map_or(Reading::Bare, |column| column.reading);
+            CostTally::new(
+                reading,
+                columns.trials.is_some(),
+                Extreme::new(cost, place),
+                text,
+            )
+        });
+        tally.add(cost, pull, self.rows, place)
     }
 
     pub fn finish(mut self, columns: &Columns) -> Result<LoggedArm, LogError> {
@@ -166,14 +183,14 @@ impl PartialArm {
 }
 
 impl WeightedSums {
-    fn add_weights(&mut self, pull: &Pull) {
+    fn add_weights(&mut self, pull: Pull) {
         self.trials = self.trials.saturating_add(pull.trials as u64);
         self.weights.add(pull.trials * pull.weight);
         self.squared_weights
             .add(pull.trials * pull.weight * pull.weight);
     }
 
-    fn add_successes(&mut self, pull: &Pull, reading: Reading) {
+    fn add_successes(&mut self, pull: Pull, reading: Reading) {
         let times = if reading == Reading::Total {
             1.0
         } else {

@@ -16,20 +16,13 @@ const LOWEST_PROPENSITY: f64 = 1e-30;
 /// A float counts exactly up to here.
 const MOST_TRIALS: f64 = 1e15;
 
-/// What a row says of one arm. That is one pull, or the sums over several trials.
-pub struct Pull<'r> {
+/// What a row says of one arm, besides its cost. That is one pull, or several trials.
+#[derive(Clone, Copy)]
+pub struct Pull {
     pub reward: f64,
-    pub cost: Option<CostCell<'r>>,
     pub trials: f64,
     /// One over the propensity.
     pub weight: f64,
-}
-
-#[derive(Clone, Copy)]
-pub struct CostCell<'r> {
-    pub value: f64,
-    /// The text has all the digits, which a float may not.
-    pub text: &'r [u8],
 }
 
 /// Which of a [`PullReader`]'s columns hold the numbers of one arm.
@@ -44,6 +37,8 @@ pub struct PullColumns {
 /// Reads the numbers of one file.
 pub struct PullReader<'a> {
     requested: &'a Columns,
+    /// The decimal mark that the file is expected to have.
+    usual_mark: DecimalMark,
     columns: Vec<NumberColumn>,
     /// Finds one of `columns` by its index in the file, since arms may share it.
     positions: HashMap<(usize, &'static str), usize>,
@@ -51,9 +46,14 @@ pub struct PullReader<'a> {
 
 impl<'a> PullReader<'a> {
     /// Finds the columns that all the arms share.
-    pub fn new(requested: &'a Columns, headings: &mut Headings) -> Result<Self, LogError> {
+    pub fn new(
+        requested: &'a Columns,
+        usual_mark: DecimalMark,
+        headings: &mut Headings,
+    ) -> Result<Self, LogError> {
         let mut reader = Self {
             requested,
+            usual_mark,
             columns: Vec::new(),
             positions: HashMap::default(),
         };
@@ -91,8 +91,14 @@ impl<'a> PullReader<'a> {
 
     fn position_of(&mut self, column: LogColumn) -> usize {
         let key = (column.index, column.argument.name());
+        let holds_counts = match column.argument {
+            LogArgument::Trials => true,
+            LogArgument::Reward => self.requested.reward.reading == Reading::Total,
+            _ => false,
+        };
+        let thousands_mark = holds_counts.then(|| self.usual_mark.other());
         *self.positions.entry(key).or_insert_with(|| {
-            self.columns.push(NumberColumn::new(column));
+            self.columns.push(NumberColumn::new(column, thousands_mark));
             self.columns.len() - 1
         })
     }
@@ -119,7 +125,7 @@ impl<'a> PullReader<'a> {
     }
 
     /// Whether any of the arm's cells is blank.
-    pub fn has_blank(&self, columns: PullColumns, row: &Row) -> bool {
+    pub fn has_blank(&self, columns: &PullColumns, row: &Row) -> bool {
         let positions = [
             Some(columns.reward),
             columns.cost,
@@ -130,48 +136,47 @@ impl<'a> PullReader<'a> {
         positions.any(|position| number::is_blank(self.cell(position, row)))
     }
 
-    /// Reads the arm's numbers. Its `usual_cost` needs no parsing where it is spelt alike.
     #[inline(always)]
-    pub fn read<'r>(
-        &mut self,
-        columns: PullColumns,
-        row: &Row<'r>,
-        usual_cost: Option<CostCell>,
-    ) -> Result<Pull<'r>, LogError> {
-        let mut pull = match columns.trials {
-            Some(trials) => self.read_totals(trials, columns, row)?,
-            None => Pull {
-                reward: self.number(columns.reward, row)?,
-                cost: self.read_cost(columns, row, usual_cost)?,
-                trials: 1.0,
-                weight: 1.0,
-            },
+    pub fn read(&mut self, columns: &PullColumns, row: &Row) -> Result<Pull, LogError> {
+        let mut pull = Pull {
+            reward: 0.0,
+            trials: 1.0,
+            weight: 1.0,
         };
-        if let Some(propensity) = columns.propensity {
-            pull.weight = self.read_weight(propensity, row)?;
+        if let Some(position) = columns.trials {
+            pull.trials = self.read_trials(position, row)?;
+            if is_defined(&self.requested.reward, pull) {
+                pull.reward = self.read_successes(columns.reward, row)?;
+            }
+        } else {
+            pull.reward = self.number(columns.reward, row)?;
+        }
+        if let Some(position) = columns.propensity {
+            pull.weight = self.read_weight(position, row)?;
         }
         Ok(pull)
     }
 
+    /// The cell of the pull's cost, if it has one, and the position that [`Self::read_cost`] takes.
     #[inline(always)]
-    fn read_cost<'r>(
-        &mut self,
-        columns: PullColumns,
+    pub fn cost_cell<'r>(
+        &self,
+        columns: &PullColumns,
+        pull: Pull,
         row: &Row<'r>,
-        usual_cost: Option<CostCell>,
-    ) -> Result<Option<CostCell<'r>>, LogError> {
-        let Some(position) = columns.cost else {
-            return Ok(None);
-        };
-        let text = self.cell(position, row);
-        let value = match usual_cost {
-            Some(usual) if usual.text == text => usual.value,
-            _ => self.columns[position].read(text, row.number)?,
-        };
+    ) -> Option<(&'r [u8], usize)> {
+        let position = columns.cost?;
+        let has_cost = pull.trials > 0.0 || is_defined(self.requested.cost.as_ref()?, pull);
+        has_cost.then(|| (self.cell(position, row), position))
+    }
+
+    #[inline(always)]
+    pub fn read_cost(&mut self, cell: &[u8], position: usize, row: &Row) -> Result<f64, LogError> {
+        let value = self.columns[position].read(cell, row.number)?;
         if value < LOWEST_POSITIVE_COST && value != 0.0 {
             return Err(self.cost_too_low(value, position, row));
         }
-        Ok(Some(CostCell { value, text }))
+        Ok(value)
     }
 
     #[cold]
@@ -185,33 +190,14 @@ impl<'a> PullReader<'a> {
         }
     }
 
-    fn read_totals<'r>(
-        &mut self,
-        trials_position: usize,
-        columns: PullColumns,
-        row: &Row<'r>,
-    ) -> Result<Pull<'r>, LogError> {
-        let trials = self.number(trials_position, row)?;
+    fn read_trials(&mut self, position: usize, row: &Row) -> Result<f64, LogError> {
+        let trials = self.number(position, row)?;
         if trials < 0.0 || trials.fract() != 0.0 || trials > MOST_TRIALS {
             let complaint = "which is not a count from 0 to 1e15";
-            let help = "name the column that counts each row's pulls, with no thousands separators";
-            return Err(self.bad_cell(trials_position, row, complaint, help));
+            let help = "name the column that counts each row's pulls";
+            return Err(self.bad_cell(position, row, complaint, help));
         }
-        let mut pull = Pull {
-            reward: 0.0,
-            cost: None,
-            trials,
-            weight: 1.0,
-        };
-        // An average over no trials is 0/0, which programs write in many ways. It counts for nothing.
-        let is_defined = |column: &Column| trials > 0.0 || column.reading == Reading::Total;
-        if is_defined(&self.requested.reward) {
-            pull.reward = self.read_successes(columns.reward, row)?;
-        }
-        if self.requested.cost.as_ref().is_some_and(is_defined) {
-            pull.cost = self.read_cost(columns, row, None)?;
-        }
-        Ok(pull)
+        Ok(trials)
     }
 
     /// Reads a rate, or a count of successes. A count may pass its row's trials, as when a sale is
@@ -246,13 +232,18 @@ impl<'a> PullReader<'a> {
         Ok(1.0 / propensity)
     }
 
-    /// Refuses a column whose points or commas could be read in two ways. If no cell of the file
-    /// shows which is the decimal mark, the `usual` one is taken.
-    pub fn check_decimal_marks(&self, usual: Option<DecimalMark>) -> Result<(), LogError> {
+    /// Refuses a column whose points or commas could be read in two ways.
+    pub fn check_decimal_marks(&self) -> Result<(), LogError> {
         let proven = self.columns.iter().find_map(NumberColumn::proven_mark);
         for column in &self.columns {
-            column.check_mark_is_certain(proven.or(usual))?;
+            column.check_mark_is_certain(proven, self.usual_mark)?;
         }
         Ok(())
     }
+}
+
+/// An average over no trials is 0/0, which programs write in many ways. It counts for nothing.
+#[inline(always)]
+fn is_defined(column: &Column, pull: Pull) -> bool {
+    pull.trials > 0.0 || column.reading == Reading::Total
 }

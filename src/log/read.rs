@@ -8,6 +8,7 @@ use super::advice::{self, empty_log};
 use super::arm::LoggedArm;
 use super::arm_pool::ArmPool;
 use super::columns::{Column, Request, Selection};
+use super::doubts::Doubts;
 use super::error::{LogArgument, LogError};
 use super::file_reader::FileReader;
 use super::format::Format;
@@ -74,6 +75,8 @@ impl<'a> LogReader<'a> {
             if request.selection == Selection::All && request.columns.reward.heading == PLACEHOLDER
             {
                 not_arms = survey()?.headings_of_no_arm();
+                // A column that was an arm in an earlier file is one here, whatever it holds.
+                not_arms.retain(|heading| !self.pool.has_arm(heading));
             }
             let rows = match opening.format {
                 Format::Csv => self.read_csv(opening, text, &wanted, not_arms),
@@ -105,7 +108,14 @@ impl<'a> LogReader<'a> {
         if columns.reward.heading == PLACEHOLDER && header.count_words() == 0 {
             return Err(no_header(&header));
         }
-        let mut file = FileReader::new(&mut self.pool, Headings::of_header(&header), not_arms)?;
+        // Semicolons come from countries where the comma is the decimal mark.
+        let mark = if header.separator == b';' {
+            DecimalMark::Comma
+        } else {
+            DecimalMark::Point
+        };
+        let mut file =
+            FileReader::new(&mut self.pool, Headings::of_header(&header), mark, not_arms)?;
         file.find_new_arms(header.row)?;
         if !file.has_rewards() {
             let wanted = &columns.reward.heading;
@@ -137,8 +147,7 @@ impl<'a> LogReader<'a> {
         }
 
         let rows_read = file.rows_read;
-        // A point is usually decimal, but semicolons come from countries where it groups thousands.
-        file.finish((header.separator != b';').then_some(DecimalMark::Point))?;
+        file.finish()?;
         if rows_read == 0 {
             self.error_if_no_rows = no_rows_below(header.row);
         }
@@ -152,14 +161,22 @@ impl<'a> LogReader<'a> {
         wanted: &[&str],
         not_arms: HashSet<String>,
     ) -> Result<u64, LogError> {
-        let mut file = FileReader::new(&mut self.pool, Headings::default(), not_arms)?;
+        let mut file = FileReader::new(
+            &mut self.pool,
+            Headings::default(),
+            DecimalMark::Point,
+            not_arms,
+        )?;
         let mut lines = JsonLines::new(text, wanted);
         while let Some(row) = lines.next(&mut file.headings)? {
             file.find_new_arms(row.number)?;
             file.add(&row)?;
         }
         let rows_read = file.rows_read;
-        file.finish(Some(DecimalMark::Point))?;
+        if rows_read > 0 && !file.has_rewards() {
+            return Err(advice::no_rewards());
+        }
+        file.finish()?;
         Ok(rows_read)
     }
 
@@ -170,18 +187,19 @@ impl<'a> LogReader<'a> {
         let request = self.pool.request;
         let other_names = std::mem::take(&mut self.pool.other_names);
         if self.pool.arms.is_empty() && other_names.is_empty() {
-            return Err(advice::no_arms(&survey, request));
+            return Err(advice::explain(advice::no_rewards(), &survey, request));
         }
         let mut warnings = self.pool.outlier_warnings();
         let arms = self.pool.finish();
         let arms = arms.map_err(|error| advice::explain(error, &survey, request))?;
         let guess = Guess::for_columns(&survey, &request.columns);
-        warnings.extend(advice::doubt_of_shape(
-            &survey,
-            &guess,
-            &request.columns,
-            &arms,
-        ));
+        let doubts = Doubts {
+            request,
+            arms: &arms,
+            survey: &survey,
+            guess: &guess,
+        };
+        warnings.extend(doubts.warning());
         Ok(Log {
             arms,
             other_names,

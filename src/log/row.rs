@@ -1,6 +1,7 @@
 //! One row of a log, as cells with no quotes or padding round them.
 
 use std::fmt;
+use std::num::NonZeroU64;
 use std::ops::Range;
 
 pub const MAX_ROW_MEBIBYTES: usize = 16;
@@ -11,13 +12,13 @@ pub const MAX_ROW_BYTES: usize = MAX_ROW_MEBIBYTES << 20;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RowNumber {
     /// JSON Lines has only lines.
-    row: Option<u64>,
+    row: Option<NonZeroU64>,
     line: u64,
 }
 
 impl RowNumber {
     pub const FIRST: Self = Self {
-        row: Some(1),
+        row: Some(NonZeroU64::MIN),
         line: 1,
     };
 
@@ -25,9 +26,13 @@ impl RowNumber {
         Self { row: None, line }
     }
 
+    pub fn is_line_of_json(self) -> bool {
+        self.row.is_none()
+    }
+
     /// Moves past a row that has this many line breaks inside its cells.
     pub fn advance(&mut self, inner_line_breaks: u64) {
-        self.row = self.row.map(|row| row + 1);
+        self.row = self.row.map(|row| row.saturating_add(1));
         self.line += 1 + inner_line_breaks;
     }
 }
@@ -37,7 +42,7 @@ impl fmt::Display for RowNumber {
         let line = self.line;
         match self.row {
             None => write!(out, "line {line}"),
-            Some(row) if row == line => write!(out, "row {row}"),
+            Some(row) if row.get() == line => write!(out, "row {row}"),
             Some(row) => write!(out, "row {row} (line {line})"),
         }
     }
@@ -90,7 +95,9 @@ impl<'a> Row<'a> {
 
     #[inline(always)]
     pub fn is_blank(&self) -> bool {
-        self.cell(0).is_empty() && self.is_blank_from(1)
+        // Nearly every row gives itself away by its first byte.
+        let starts_with_text = self.text.first().is_some_and(u8::is_ascii_alphanumeric);
+        !starts_with_text && self.is_blank_from(0)
     }
 
     pub fn is_blank_from(&self, first_cell: usize) -> bool {

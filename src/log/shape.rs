@@ -239,7 +239,9 @@ fn could_be_names(column: &ColumnSample) -> bool {
         ColumnKind::Text => column.lists_all_values || fit(&column.heading, Role::Name).is_some(),
         ColumnKind::Serial => repeats && column.lists_all_values,
         ColumnKind::Numbers => {
-            repeats && !column.has_fractions && fit(&column.heading, Role::Reward).is_none()
+            // A heading such as "Ad 1" or "arm_a" is that of one arm's rewards.
+            let is_one_word = column.heading.chars().all(char::is_alphabetic);
+            repeats && !column.has_fractions && is_one_word
         }
         ColumnKind::Blank | ColumnKind::Truths => false,
     }

@@ -13,11 +13,11 @@ use memchr::memchr;
 use super::row::without_padding;
 
 const QUOTE: u8 = b'"';
+/// So many bytes are tested at once.
+const WORD_BYTES: usize = 8;
 
 pub struct Splitter {
     separator: u8,
-    /// For each byte, whether it is the separator, a line break or a quote.
-    is_special: [bool; 256],
     /// Where the cells of the latest row are, without their enclosing quotes.
     pub cell_ranges: Vec<Range<usize>>,
     /// Whether the latest row has any quoted cell.
@@ -30,13 +30,8 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn new(separator: u8) -> Self {
-        let mut is_special = [false; 256];
-        for byte in [separator, b'\r', b'\n', QUOTE] {
-            is_special[usize::from(byte)] = true;
-        }
         Self {
             separator,
-            is_special,
             cell_ranges: Vec::new(),
             has_quoted_cell: false,
             misquoted_cell: None,
@@ -54,18 +49,50 @@ impl Splitter {
         self.cells_with_doubled_quotes.clear();
 
         let mut start = 0;
-        loop {
-            let mut end = self.find_special(text, start)?;
-            if text[end] == QUOTE {
-                end = self.add_cell_with_quote(text, start, end)?;
-            } else {
-                self.cell_ranges.push(start..end);
+        let mut word_start = 0;
+        'words: while word_start < text.len() {
+            let mut marks = self.mark_special_bytes(&text[word_start..]);
+            while marks != 0 {
+                let position = word_start + marks.trailing_zeros() as usize / 8;
+                marks &= marks - 1;
+                let byte = *text.get(position)?;
+                if byte == self.separator {
+                    self.cell_ranges.push(start..position);
+                    start = position + 1;
+                } else if is_line_break(byte) {
+                    self.cell_ranges.push(start..position);
+                    return Some(position);
+                } else if byte == QUOTE {
+                    let end = self.add_cell_with_quote(text, start, position)?;
+                    if text[end] != self.separator {
+                        return Some(end);
+                    }
+                    start = end + 1;
+                    word_start = start;
+                    continue 'words;
+                }
             }
-            if text[end] != self.separator {
-                return Some(end);
-            }
-            start = end + 1;
+            word_start += WORD_BYTES;
         }
+        None
+    }
+
+    /// Sets the top bit of each of the first eight bytes that is the separator, a line break or a
+    /// quote, and perhaps of others. Cells are too short for a call of `memchr` to pay.
+    #[inline(always)]
+    fn mark_special_bytes(&self, text: &[u8]) -> u64 {
+        const EACH_BYTE: u64 = u64::from_le_bytes([1; WORD_BYTES]);
+        const TOP_BITS: u64 = EACH_BYTE << 7;
+        let Some(&bytes) = text.first_chunk() else {
+            return TOP_BITS;
+        };
+        let word = u64::from_le_bytes(bytes);
+        let mut marks = 0;
+        for special in [self.separator, b'\r', b'\n', QUOTE] {
+            // A byte that matches becomes 0, and so gains a top bit when 1 is taken from it.
+            marks |= (word ^ (EACH_BYTE * u64::from(special))).wrapping_sub(EACH_BYTE);
+        }
+        marks & !word & TOP_BITS
     }
 
     /// Adds the cell at `start`, whose first quote is at `first_quote`, and returns its end.
@@ -103,20 +130,12 @@ impl Splitter {
         Some(end)
     }
 
-    #[inline(always)]
-    fn find_special(&self, text: &[u8], start: usize) -> Option<usize> {
-        let mut bytes = text[start..].iter();
-        let distance = bytes.position(|&byte| self.is_special[usize::from(byte)])?;
-        Some(start + distance)
-    }
-
     /// Finds the next separator or line break, taking any quotes before it for text.
+    #[inline(always)]
     fn find_end_of_cell(&self, text: &[u8], start: usize) -> Option<usize> {
-        let mut end = self.find_special(text, start)?;
-        while text[end] == QUOTE {
-            end = self.find_special(text, end + 1)?;
-        }
-        Some(end)
+        let mut bytes = text[start..].iter();
+        let distance = bytes.position(|&byte| byte == self.separator || is_line_break(byte))?;
+        Some(start + distance)
     }
 
     /// Turns each doubled quote in the text of the latest row into one, which shortens its cell.
@@ -134,6 +153,11 @@ impl Splitter {
             range.end = written;
         }
     }
+}
+
+#[inline(always)]
+fn is_line_break(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
 }
 
 #[inline(always)]

@@ -10,10 +10,11 @@ use super::header;
 use super::heading_words::names_identifier;
 use super::headings::Headings;
 use super::json_lines::JsonLines;
+use super::names::folded;
 use super::number;
 use super::row::Row;
 use super::row_reader::RowReader;
-use super::template::PLACEHOLDER;
+use super::template::{self, PLACEHOLDER};
 use super::text::{MAX_BYTES, Opening, with_text};
 
 const MOST_SAMPLED_ROWS: usize = 5_000;
@@ -146,6 +147,18 @@ impl Survey {
             .iter()
             .map(|column| column.heading.clone())
             .collect()
+    }
+
+    /// The first column that a heading of the scenario finds.
+    pub(super) fn find(&self, wanted: &str) -> Option<&ColumnSample> {
+        let folded_wanted = folded(wanted);
+        self.columns.iter().find(|column| match self.format {
+            Format::JsonLines => template::matches_exactly(wanted, &column.heading),
+            Format::Csv if template::is_template(wanted) => {
+                column.holds_values() && template::arm_in(wanted, &column.heading).is_some()
+            }
+            Format::Csv => folded(&column.heading) == folded_wanted,
+        })
     }
 
     /// The headings of text and of ids, which a wide log has beside its arms.

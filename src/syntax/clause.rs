@@ -55,6 +55,12 @@ const CLAUSES: &[Clause] = &[
         example: "arm basic cost 3 reward bernoulli(0.4)",
         about: "The distribution from which a pull's reward is drawn.",
     },
+    Clause {
+        word: "from",
+        statement: Keyword::Arm,
+        example: r#"arm small cost 1 from "log.csv"(name = "model", reward = "score")"#,
+        about: "Takes the arm from a log: the rows of its name, its columns with `{arm}`, or else the whole file.",
+    },
 ];
 
 impl Clause {

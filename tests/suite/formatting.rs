@@ -143,3 +143,11 @@ fn a_link_stays_a_link_and_its_file_keeps_its_permissions() {
         0o640
     );
 }
+
+#[test]
+fn an_arm_from_a_log_is_aligned_with_its_neighbours() {
+    let text =
+        "arm a cost 10 FROM \"a.csv\" ( reward=- total(\"r\"),trials=\"n\" )\narm bb reward x\n";
+    let expected = "arm a  cost 10 from \"a.csv\"(reward = -total(\"r\"), trials = \"n\")\narm bb         reward x\n";
+    assert_eq!(piped(&["fmt"], text).success(), expected);
+}

@@ -28,7 +28,7 @@ impl LoggedRows {
         mut weights: Option<Vec<f64>>,
     ) -> Self {
         match (&mut bills, &mut weights) {
-            (None, None) => rewards.sort_unstable_by(f64::total_cmp),
+            (None, None) => rewards = sorted(rewards),
             (Some(other), None) | (None, Some(other)) => sort_together([&mut rewards, other]),
             (Some(bills), Some(weights)) => sort_together([&mut rewards, bills, weights]),
         }
@@ -110,13 +110,16 @@ fn running_totals(values: &[f64]) -> Vec<f64> {
     totals
 }
 
+/// Whole numbers are quicker to compare than floats. They take the place of the floats meanwhile.
+fn sorted(values: Vec<f64>) -> Vec<f64> {
+    let mut numbers: Vec<u64> = values.into_iter().map(in_order).collect();
+    numbers.sort_unstable();
+    numbers.into_iter().map(from_order).collect()
+}
+
 /// Sorts rows that are kept as columns, by the first column and then by the others.
 fn sort_together<const N: usize>(mut columns: [&mut Vec<f64>; N]) {
-    let row_at = |row: usize| {
-        columns
-            .each_ref()
-            .map(|column| in_order(column[row].to_bits()))
-    };
+    let row_at = |row: usize| columns.each_ref().map(|column| in_order(column[row]));
     let mut rows: Vec<[u64; N]> = (0..columns[0].len()).map(row_at).collect();
     // One comparison of a wide number is quicker than two, whose first the processor cannot predict.
     rows.sort_unstable_by_key(|row| {
@@ -127,24 +130,26 @@ fn sort_together<const N: usize>(mut columns: [&mut Vec<f64>; N]) {
     });
     for (position, column) in columns.iter_mut().enumerate() {
         for (value, row) in column.iter_mut().zip(&rows) {
-            *value = f64::from_bits(from_order(row[position]));
+            *value = from_order(row[position]);
         }
     }
 }
 
 const SIGN: u64 = 1 << 63;
 
-/// Turns the bits of a float into a whole number that sorts as the float does.
-fn in_order(bits: u64) -> u64 {
+/// Turns a float into a whole number that sorts as the float does.
+fn in_order(value: f64) -> u64 {
+    let bits = value.to_bits();
     if bits & SIGN == 0 { bits | SIGN } else { !bits }
 }
 
-fn from_order(number: u64) -> u64 {
-    if number & SIGN == 0 {
+fn from_order(number: u64) -> f64 {
+    let bits = if number & SIGN == 0 {
         !number
     } else {
         number & !SIGN
-    }
+    };
+    f64::from_bits(bits)
 }
 
 /// What one logged pull cost and paid.
@@ -176,7 +181,6 @@ impl BilledRows {
     }
 
     #[cfg(test)]
-    #[allow(dead_code)]
     pub fn new(rows: Vec<BilledRow>) -> Self {
         let (rewards, bills) = rows.into_iter().map(|row| (row.reward, row.bill)).unzip();
         Self::of(&Arc::new(LoggedRows::new(rewards, Some(bills), None))).expect("there is a row")

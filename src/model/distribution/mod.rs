@@ -26,8 +26,9 @@ pub use interface::{Distribution, Walk};
 #[cfg(test)]
 pub use logged::from_log;
 pub use logged::{MAX_COUNTED_VALUES, from_rows};
-#[allow(unused_imports)]
-pub use logged_rows::{BilledRow, BilledRows, LoggedRows};
+#[cfg(test)]
+pub use logged_rows::BilledRow;
+pub use logged_rows::{BilledRows, LoggedRows};
 pub use lognormal::LogNormal;
 pub use normal::Normal;
 pub use poisson::Poisson;

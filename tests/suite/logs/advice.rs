@@ -18,6 +18,11 @@ fn assert_offers(log: &str, written: &str, offered: &str) {
 #[test]
 fn an_error_writes_the_line_for_a_wide_log() {
     assert_offers("left,right\n1,0\n0,0", USUAL, r#"reward = "{arm}""#);
+    assert_offers(
+        "Ad 1,Ad 2,Ad 3\n1,0,0\n0,0,1\n0,0,0",
+        USUAL,
+        r#"reward = "{arm}""#,
+    );
     let answers = "prompt,gpt-4,gpt-3,gpt-4_response\nWhy?,True,False,So.\nHow?,True,True,Thus.";
     assert_offers(answers, USUAL, r#"reward = "{arm}""#);
     let scores = "id,score_a,score_b,usd_a,usd_b\n1,0.5,1,2,3\n2,0,1,2,3";
@@ -127,4 +132,24 @@ fn a_log_without_costs_is_shown_how_to_get_them() {
         &format!("`arm \"gpt-4\" cost 1 from \"log\"({USUAL})`"),
     );
     assert_only(found("model,usd,score\na,1,0\na,1,1"), "`cost = \"usd\"`");
+}
+
+#[test]
+fn a_column_that_is_unlike_the_other_arms_is_doubted() {
+    let found = diagnostics("tokens,a,b\n412,1,0\n97,1,1", r#"reward = "{arm}""#);
+    assert_only(found, r#"column "tokens" is taken for an arm"#);
+}
+
+#[test]
+fn an_arm_that_takes_the_rows_of_others_is_doubted() {
+    let folder = Folder::with(&[("log", "model,score\nsmall,0\nlarge,1")]);
+    let found = |name| {
+        let arm = format!("arm {name} from \"log\"(reward = \"score\")");
+        diagnostics_in(&folder, &format!("budget unlimited\n{arm}"))
+    };
+    assert_only(
+        found("small"),
+        &format!("write `arm small from \"log\"({USUAL})`"),
+    );
+    assert_eq!(found("both"), [""; 0]);
 }

@@ -162,7 +162,7 @@ fn a_bad_line_of_json_is_named() {
             r#"{"m": "a", "r": [1]}"#,
             r#"line 3 has "[1]" in column "r""#,
         ),
-        (r#"{"r": 1}"#, r#"line 3 has an empty cell in column "m""#),
+        (r#"{"r": 1}"#, r#"line 3 has no value at "m""#),
     ] {
         let log = format!("{{\"m\": \"a\", \"r\": 1}}\n\n{line}");
         assert_only(diagnostics(&log, r#"name = "m", reward = "r""#), words);

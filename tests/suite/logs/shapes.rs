@@ -319,7 +319,7 @@ fn an_arm_that_a_line_of_json_lacks_is_blank_there() {
     assert_eq!(each_arm(&found, "mean"), "a 0.5, b 1");
     assert_eq!(each_arm(&found, "skipped_rows"), "a 1, b 2");
     let found = diagnostics(&log.replace("null", "1"), r#"reward = "s.{arm}""#);
-    assert_only(found, r#"line 1 has an empty cell in column "s.b""#);
+    assert_only(found, r#"line 1 has no value at "s.b""#);
 }
 
 #[test]
@@ -362,5 +362,27 @@ fn a_rows_bill_and_reward_are_drawn_together() {
     assert!(
         reward > 1.0 && (reward - cost).abs() < 1e-6,
         "{reward} and {cost}"
+    );
+}
+
+#[test]
+fn counts_may_group_their_thousands() {
+    let arguments = r#"name = "ad", reward = total("clicks"), trials = "shown""#;
+    for log in [
+        "ad,shown,clicks\na,\"12,000\",\"1,500\"\na,\"1,988,000\",500",
+        "ad;shown;clicks\na;12.000;1.500\na;1.988.000;500",
+        "ad;shown;clicks\na;999.000;1.500\na;2.000;500\na;999.000;0",
+        "ad,shown,clicks\na,1000.000,1.000\na,1000.000,1.000",
+    ] {
+        assert_eq!(
+            each_arm(&unlimited(log, arguments), "mean"),
+            "a 0.001",
+            "{log}"
+        );
+    }
+    let unclear = "ad;shown;clicks\na;1000.000;1.000\na;1000.000;1.000";
+    assert_only(
+        diagnostics(unclear, arguments),
+        "may mark either decimals or thousands",
     );
 }
