@@ -1,11 +1,9 @@
 //! The posterior of each logged arm's true mean reward and true mean bill.
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
-
 use super::pooling::{PooledNoise, Sample, UncertainMean, shrink};
 use super::row_summary::{RowSummary, ratio};
 use super::stretched_beta::StretchedBeta;
+use crate::model::sampling::standard_normal;
 use crate::model::{Interval, Stream};
 
 /// 95% of a normal distribution lies within this many standard deviations of its mean.
@@ -96,12 +94,12 @@ impl Belief {
     /// of −1 turns each lucky draw into an equally unlucky one.
     #[inline]
     pub fn draw(&self, shared_z: f64, sign: f64, stream: &mut Stream) -> TrueMeans {
-        let own_z: f64 = stream.sample(StandardNormal);
+        let own_z: f64 = standard_normal(stream);
         let shared = self.reward.shared;
         let reward_z = sign * (shared.sqrt() * shared_z + (1.0 - shared).sqrt() * own_z);
         let mut relative_bill = 1.0;
         if self.bill_alone > 0.0 {
-            let bill_z = sign * stream.sample::<f64, _>(StandardNormal);
+            let bill_z = sign * standard_normal(stream);
             relative_bill = libm::exp(self.bill_with_reward * reward_z + self.bill_alone * bill_z);
         }
         TrueMeans {

@@ -1,5 +1,7 @@
 //! Holds the chances to synthetic logs whose truth is known.
 
+#![allow(clippy::disallowed_types, reason = "the synthetic logs need not be pinned")]
+
 use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};

@@ -4,12 +4,12 @@
 //! the solving too. A case's outcome is still the same as if it stood alone.
 
 use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::StandardNormal;
 
 use super::belief::{Belief, LoggedArm, TrueMeans};
 use super::row_summary::RowSummary;
 use super::verdict::{ArmConfidence, Confidence, Doubt};
 use crate::model::lp::{BilledLp, LpOptimum, ROUNDING};
+use crate::model::sampling::standard_normal;
 use crate::model::{ArmId, Basis, DeclaredId, Instance, PerArm, Regime, Stream, to_float};
 use crate::text::significant;
 
@@ -70,7 +70,7 @@ fn judge_with_same_logs(most_truths: usize, cases: &[LoggedInstance]) -> Vec<Con
         let mut shared_stream = Stream::seed_from_u64(1);
         let mut truth = vec![TrueMeans::default(); beliefs.len()];
         for _ in 0..half_of_truths {
-            let shared_z = shared_stream.sample(StandardNormal);
+            let shared_z = standard_normal(shared_stream);
             for ((means, belief), stream) in truth.iter_mut().zip(&beliefs).zip(&mut streams) {
                 *means = belief.draw(shared_z, sign, stream);
             }

@@ -1,8 +1,8 @@
 //! Draws from distributions whose parameters are known only during a run.
 
 use rand::RngExt;
-use rand_distr::{Exp1, StandardNormal};
 
+use crate::model::sampling::{standard_exponential, standard_normal};
 use crate::model::distribution::{BetaShapes, Odds, draw_binomial, draw_poisson};
 use crate::model::{MAX_SIZE, Stream};
 
@@ -87,7 +87,7 @@ impl Sampler {
         if self.rule_broken_by(first, second).is_some() {
             return f64::NAN;
         }
-        let mut normal = |mean: f64, sd: f64| mean + sd * stream.sample::<f64, _>(StandardNormal);
+        let mut normal = |mean: f64, sd: f64| mean + sd * standard_normal(stream);
         match self {
             Self::NormalBySd => normal(first, second),
             Self::NormalByVariance => normal(first, second.sqrt()),
@@ -95,8 +95,8 @@ impl Sampler {
             Self::Bernoulli => f64::from(stream.random::<f64>() < first),
             Self::Binomial => draw_binomial(first, Odds::of_success(second), stream),
             Self::Poisson => draw_poisson(first, stream),
-            Self::ExponentialByMean => stream.sample::<f64, _>(Exp1) * first,
-            Self::ExponentialByRate => stream.sample::<f64, _>(Exp1) / first,
+            Self::ExponentialByMean => standard_exponential(stream) * first,
+            Self::ExponentialByRate => standard_exponential(stream) / first,
             Self::Uniform => first + (second - first) * stream.random::<f64>(),
             Self::Beta => BetaShapes::new(first, second).draw(stream),
             Self::Constant => first,

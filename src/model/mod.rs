@@ -18,6 +18,7 @@ mod number;
 mod numbering;
 mod posterior;
 mod prices;
+pub mod sampling;
 mod solution;
 mod stream;
 mod sub_gamma;

@@ -1,10 +1,9 @@
 //! Beliefs about an arm's mean, for Thompson sampling, and ways to draw from their tails alone.
 
 use libm::{asinh, cosh, exp, lgamma, log, log1p, sinh, tanh};
-use rand::RngExt;
-use rand_distr::{Exp1, Gamma, StandardNormal, StudentT};
 
 use super::{Family, Interval, Side, Stream, SubGamma};
+use crate::model::sampling::{Gamma, standard_exponential, standard_normal, student};
 
 /// Past this shape, rounding in `lgamma` would show in the chance of a tail.
 const MAX_TAIL_SHAPE: f64 = 1e7;
@@ -90,11 +89,10 @@ impl Posterior {
 
     #[inline(always)]
     pub fn draw(&self, stream: &mut Stream) -> f64 {
-        let mut gamma =
-            |shape| -> f64 { stream.sample(Gamma::new(shape, 1.0).expect("shapes are positive")) };
+        let mut gamma = |shape| Gamma::new(shape).draw(stream);
         match *self {
             Self::Point(value) => value,
-            Self::Normal { mean, sd } => mean + sd * stream.sample::<f64, _>(StandardNormal),
+            Self::Normal { mean, sd } => mean + sd * standard_normal(stream),
             Self::Beta {
                 successes,
                 failures,
@@ -109,10 +107,7 @@ impl Posterior {
                 mean,
                 scale,
                 freedom,
-            } => {
-                let student = StudentT::new(freedom).expect("there are three rewards");
-                mean + scale * stream.sample(student)
-            }
+            } => mean + scale * student(freedom, stream),
         }
     }
 
@@ -305,10 +300,10 @@ pub struct TailEnvelope {
 impl TailEnvelope {
     /// Draws a point under the envelope, and gives its value if it is under the density too.
     pub fn propose(&self, posterior: &Posterior, stream: &mut Stream) -> Option<f64> {
-        let fall: f64 = stream.sample(Exp1);
+        let fall: f64 = standard_exponential(stream);
         let (value, log_density) = posterior.on_concave_scale(self.start + fall / self.decay);
         let log_excess = self.log_height - fall - log_density;
-        (log_excess < stream.sample(Exp1)).then_some(value)
+        (log_excess < standard_exponential(stream)).then_some(value)
     }
 }
 

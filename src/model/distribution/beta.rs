@@ -1,10 +1,9 @@
 //! Rewards from 0 to 1, with a beta distribution.
 
-use rand::RngExt;
-use rand_distr::{Exp1, Gamma};
 use special::Beta as _;
 
 use super::{Distribution, Histogram, cut_mean};
+use crate::model::sampling::{Gamma, standard_exponential};
 use crate::model::{Family, Number, Stream, SubGamma};
 
 /// Past this shape the incomplete beta function loses more digits than a normal curve does.
@@ -24,7 +23,7 @@ pub struct BetaShapes {
     a: f64,
     b: f64,
     /// They have the shapes a and b, or both of those plus 1 if either is below 1.
-    gammas: [Gamma<f64>; 2],
+    gammas: [Gamma; 2],
 }
 
 impl Beta {
@@ -77,19 +76,19 @@ impl BetaShapes {
     #[inline]
     pub fn new(a: f64, b: f64) -> Self {
         let raise = if a.min(b) < 1.0 { 1.0 } else { 0.0 };
-        let gammas = [a, b].map(|shape| Gamma::new(shape + raise, 1.0).expect(CHECKED));
+        let gammas = [a, b].map(|shape| Gamma::new(shape + raise));
         Self { a, b, gammas }
     }
 
     /// A beta variable is one gamma variable's share of the sum of two.
     #[inline]
     pub fn draw(&self, stream: &mut Stream) -> f64 {
-        let part = stream.sample(self.gammas[0]);
-        let mut rest = stream.sample(self.gammas[1]);
+        let part = self.gammas[0].draw(stream);
+        let mut rest = self.gammas[1].draw(stream);
         if self.a.min(self.b) < 1.0 {
             // With a small shape s, a gamma variable is one of the shape s + 1 times exp(−E/s),
             // for an exponential E. Both factors could round to 0, so only their ratio is taken.
-            let [for_part, for_rest]: [f64; 2] = [stream.sample(Exp1), stream.sample(Exp1)];
+            let [for_part, for_rest] = [standard_exponential(stream), standard_exponential(stream)];
             rest *= libm::exp(for_part / self.a - for_rest / self.b);
         }
         part / (part + rest)

@@ -1,12 +1,10 @@
 //! Draws of counts, right and quick for any size and any chance.
 //!
-//! rand_distr is biased for counts well above 10^12, and for chances so small that 1 − p loses
+//! The usual methods are biased for counts well above 10^12, and for chances so small that 1 − p loses
 //! their digits. There the limits of the binomial take over, with errors far too small to detect.
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
-
 use crate::model::Stream;
+use crate::model::sampling::{self, standard_normal};
 
 const LARGEST_EXACT_COUNT: f64 = 1e12;
 
@@ -37,8 +35,7 @@ impl Odds {
 #[inline(never)]
 pub fn binomial(trials: f64, Odds { success, failure }: Odds, stream: &mut Stream) -> f64 {
     if trials <= LARGEST_EXACT_COUNT && success.min(failure) >= RARE {
-        let binomial = rand_distr::Binomial::new(trials as u64, success);
-        return stream.sample(binomial.expect("a chance is from 0 to 1")) as f64;
+        return sampling::binomial(trials, success, stream);
     }
     let variance = trials * success * failure;
     if variance >= LARGE_VARIANCE {
@@ -56,15 +53,11 @@ pub fn poisson(mean: f64, stream: &mut Stream) -> f64 {
     if mean > LARGEST_EXACT_COUNT {
         return nearly_normal(mean, mean, 1.0, stream);
     }
-    match rand_distr::Poisson::new(mean) {
-        Ok(poisson) => stream.sample(poisson),
-        // rand_distr refuses a mean of 0.
-        Err(_) => 0.0,
-    }
+    sampling::Poisson::new(mean).draw(stream)
 }
 
 /// The Cornish–Fisher expansion to its first term. `skew` is the third moment over the variance.
 fn nearly_normal(mean: f64, variance: f64, skew: f64, stream: &mut Stream) -> f64 {
-    let z: f64 = stream.sample(StandardNormal);
+    let z = standard_normal(stream);
     (mean + variance.sqrt() * z + skew * (z * z - 1.0) / 6.0).round()
 }

@@ -1,9 +1,7 @@
 //! Rewards that are waiting times.
 
-use rand::RngExt;
-use rand_distr::{Exp1, Gamma};
-
 use super::Distribution;
+use crate::model::sampling::{Gamma, standard_exponential};
 use crate::model::{Family, Number, Stream, SubGamma};
 
 #[derive(Debug)]
@@ -43,11 +41,10 @@ impl Distribution for Exponential {
 
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
-        self.scale * stream.sample::<f64, _>(Exp1)
+        self.scale * standard_exponential(stream)
     }
 
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
-        let gamma = Gamma::new(pulls as f64, 1.0).expect("a sum has at least one pull");
-        self.scale * stream.sample(gamma)
+        self.scale * Gamma::new(pulls as f64).draw(stream)
     }
 }

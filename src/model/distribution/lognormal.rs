@@ -1,10 +1,8 @@
 //! Rewards whose logarithm is normal. Their upper tail is heavy.
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
-
 use super::cut_mean::normal_chance_below;
 use super::{Distribution, Histogram};
+use crate::model::sampling::standard_normal;
 use crate::model::{Family, Interval, Number, Stream, SubGamma};
 
 #[derive(Debug)]
@@ -51,6 +49,6 @@ impl Distribution for LogNormal {
 
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
-        libm::exp(self.mu + self.sigma * stream.sample::<f64, _>(StandardNormal))
+        libm::exp(self.mu + self.sigma * standard_normal(stream))
     }
 }

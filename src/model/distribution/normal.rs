@@ -1,9 +1,7 @@
 //! Normal rewards, and constant ones, which are normal with no variance.
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
-
 use super::{Distribution, cut_mean};
+use crate::model::sampling::standard_normal;
 use crate::model::{Family, Number, Stream, SubGamma};
 
 #[derive(Debug)]
@@ -58,11 +56,11 @@ impl Distribution for Normal {
 
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
-        self.centre + self.sd * stream.sample::<f64, _>(StandardNormal)
+        self.centre + self.sd * standard_normal(stream)
     }
 
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
         let pulls = pulls as f64;
-        pulls * self.centre + self.sd * pulls.sqrt() * stream.sample::<f64, _>(StandardNormal)
+        pulls * self.centre + self.sd * pulls.sqrt() * standard_normal(stream)
     }
 }

@@ -1,22 +1,19 @@
 //! Rewards that count independent events.
 
-use rand::RngExt;
-
 use super::{Distribution, counts, cut_mean};
-use crate::model::{Family, Number, Stream, SubGamma};
+use crate::model::{Family, Number, Stream, SubGamma, sampling};
 
 #[derive(Debug)]
 pub struct Poisson {
     mean: Number,
     rate: f64,
-    /// A mean of 0 has no sampler, as rand_distr refuses it.
-    sampler: Option<rand_distr::Poisson<f64>>,
+    sampler: sampling::Poisson,
 }
 
 impl Poisson {
     pub fn new(mean: Number) -> Self {
         let rate = mean.to_f64();
-        let sampler = rand_distr::Poisson::new(rate).ok();
+        let sampler = sampling::Poisson::new(rate);
         Self {
             mean,
             rate,
@@ -47,10 +44,7 @@ impl Distribution for Poisson {
 
     #[inline]
     fn draw(&self, stream: &mut Stream) -> f64 {
-        match &self.sampler {
-            Some(sampler) => stream.sample(sampler),
-            None => 0.0,
-        }
+        self.sampler.draw(stream)
     }
 
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {

@@ -1,10 +1,8 @@
 //! An event that has the same small chance at every decision. Drawing the wait until it happens
 //! is quicker than drawing at each decision whether it does.
 
-use rand::RngExt;
-use rand_distr::Exp1;
-
 use crate::model::Stream;
+use crate::model::sampling::standard_exponential;
 
 #[derive(Clone, Copy)]
 pub struct RareEvent {
@@ -22,7 +20,7 @@ impl RareEvent {
     /// Draws how many decisions pass before the one at which the event happens.
     #[inline]
     pub fn wait(self, stream: &mut Stream) -> u64 {
-        (self.scale * stream.sample::<f64, _>(Exp1)) as i64 as u64
+        (self.scale * standard_exponential(stream)) as i64 as u64
     }
 
     /// Draws the number of the first decision, from `now` on, at which the event happens.
