@@ -1,6 +1,9 @@
 //! Holds the chances to synthetic logs whose truth is known.
 
-#![allow(clippy::disallowed_types, reason = "the synthetic logs need not be pinned")]
+#![allow(
+    clippy::disallowed_types,
+    reason = "the synthetic logs need not be pinned"
+)]
 
 use std::sync::Arc;
 

@@ -70,7 +70,7 @@ fn judge_with_same_logs(most_truths: usize, cases: &[LoggedInstance]) -> Vec<Con
         let mut shared_stream = Stream::seed_from_u64(1);
         let mut truth = vec![TrueMeans::default(); beliefs.len()];
         for _ in 0..half_of_truths {
-            let shared_z = standard_normal(shared_stream);
+            let shared_z = standard_normal(&mut shared_stream);
             for ((means, belief), stream) in truth.iter_mut().zip(&beliefs).zip(&mut streams) {
                 *means = belief.draw(shared_z, sign, stream);
             }

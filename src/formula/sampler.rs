@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 
-use crate::model::sampling::{standard_exponential, standard_normal};
 use crate::model::distribution::{BetaShapes, Odds, draw_binomial, draw_poisson};
+use crate::model::sampling::{standard_exponential, standard_normal};
 use crate::model::{MAX_SIZE, Stream};
 
 /// A distribution and the meaning of its one or two parameters.

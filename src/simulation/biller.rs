@@ -2,7 +2,6 @@
 
 use super::reward_source::RewardSource;
 use crate::model::ArmId;
-use crate::model::distribution::{BilledRows, Distribution, Histogram};
 use crate::model::{BillSource, Bills, Stream};
 use crate::policy::Problem;
 
@@ -11,10 +10,8 @@ use crate::policy::Problem;
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 pub struct Biller<'a> {
+    true_source: &'a BillSource,
     source: &'a BillSource,
-    true_rewards: &'a dyn Distribution,
-    /// That of the true rewards, once a side run has needed it.
-    histogram: Option<Histogram>,
     stream: Stream,
     cap: f64,
     cap_in_units: i64,
@@ -22,19 +19,12 @@ pub struct Biller<'a> {
 }
 
 impl<'a> Biller<'a> {
-    pub fn new(
-        bills: &'a Bills,
-        true_rewards: &'a dyn Distribution,
-        problem: &Problem,
-        arm: ArmId,
-        stream: Stream,
-    ) -> Self {
+    pub fn new(bills: &'a Bills, problem: &Problem, arm: ArmId, stream: Stream) -> Self {
         let cap = problem.caps[arm];
         let cap_in_units = problem.prices.cap_in_units(arm);
         Self {
+            true_source: &bills.source,
             source: &bills.source,
-            true_rewards,
-            histogram: None,
             stream,
             cap,
             cap_in_units,
@@ -42,31 +32,22 @@ impl<'a> Biller<'a> {
         }
     }
 
+    /// From now on the bills and the rewards come from this source, or else from the true one.
+    pub fn switch_to(&mut self, unlucky: Option<&'a BillSource>) {
+        self.source = unlucky.unwrap_or(self.true_source);
+    }
+
     /// One pull's bill in units, and its reward.
     #[inline(always)]
     pub fn draw(&mut self, rewards: &mut RewardSource) -> (i64, f64) {
         let (bill, reward) = match self.source {
             BillSource::Drawn(bills) => (bills.draw(&mut self.stream), rewards.draw_one()),
-            BillSource::Logged(rows) if rewards.is_unlucky() => {
-                let reward = rewards.draw_one();
-                (self.draw_bill_of(reward, rows), reward)
-            }
             BillSource::Logged(rows) => {
                 let row = rows.draw(&mut self.stream);
                 (row.bill, row.reward)
             }
         };
         (self.in_units(bill), reward)
-    }
-
-    /// The bill of one of the rows that a tilted reward stands for. A side run's weight undoes the
-    /// tilt of the rewards alone, so each must keep the bills that it has in the log.
-    #[inline(never)]
-    fn draw_bill_of(&mut self, reward: f64, rows: &BilledRows) -> f64 {
-        let histogram = self
-            .histogram
-            .get_or_insert_with(|| histogram_of_log(self.true_rewards));
-        rows.bill_at(histogram.draw_quantile_of(reward, &mut self.stream))
     }
 
     /// Cuts the bill at the cap, and rounds it up to the unit.
@@ -79,12 +60,4 @@ impl<'a> Biller<'a> {
             self.cap_in_units
         }
     }
-}
-
-/// Only a log whose rewards are all 0 or 1 has no histogram of its own.
-fn histogram_of_log(rewards: &dyn Distribution) -> Histogram {
-    rewards.histogram().unwrap_or_else(|| {
-        let chance = rewards.mean().to_f64();
-        Histogram::new([(0.0, 1.0 - chance), (1.0, chance)].into_iter())
-    })
 }

@@ -97,7 +97,7 @@ impl<'a> Recorder<'a> {
             readings.push(gauge.read(metric, snapshot));
         }
         if let Some(side_runs) = job.side_runs {
-            self.side_runs_alike += side_runs.side_runs_alike(stop.position, snapshot.drawn);
+            self.side_runs_alike += side_runs.side_runs_alike(stop.position, snapshot);
         }
         self.stops_passed += 1;
         self.next_stop = Due::of_stop(self.prepared, self.stops_passed);

@@ -19,7 +19,6 @@ pub struct RewardSource<'a> {
     pace: Pace,
     /// Whether the policy needs the rewards' variance, which a sum does not give.
     with_variance: bool,
-    is_unlucky: bool,
 }
 
 impl<'a> RewardSource<'a> {
@@ -31,7 +30,6 @@ impl<'a> RewardSource<'a> {
             drawn: 0,
             pace,
             with_variance,
-            is_unlucky: false,
         }
     }
 
@@ -41,15 +39,9 @@ impl<'a> RewardSource<'a> {
     }
 
     /// From now on the rewards come from this distribution, as a side run needs.
-    pub fn switch_to(&mut self, truth: &'a ArmTruth, is_unlucky: bool) {
-        self.is_unlucky = is_unlucky;
+    pub fn switch_to(&mut self, truth: &'a ArmTruth) {
         self.truth = truth;
         self.distribution = &*truth.distribution;
-    }
-
-    #[inline(always)]
-    pub fn is_unlucky(&self) -> bool {
-        self.is_unlucky
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::late_rewards::LateRewards;
 use super::progress::RunProgress;
 use super::recorder::{Due, Recorder};
 use super::reward_source::RewardSource;
-use super::side_runs::SideRun;
+use super::side_runs::{SideRun, Unlucky};
 use super::streams::{bill_stream, policy_stream, reward_stream};
 use super::tally::RunRecord;
 use super::trace::Trace;
@@ -66,8 +66,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
                 return None;
             };
             let stream = bill_stream(job.seed, number, problem.prices.declared_id(arm));
-            let rewards = &*job.instance.arms[arm].reward;
-            Some(Biller::new(bills, rewards, problem, arm, stream))
+            Some(Biller::new(bills, problem, arm, stream))
         };
         let is_late = problem.feedback.is_late();
         let mut run = Self {
@@ -102,11 +101,25 @@ impl<'a, State: PolicyState> Run<'a, State> {
 
     /// Makes this a side run, whose bad luck starts at once.
     pub fn unlucky(mut self, side_run: SideRun<'a>) -> Self {
-        for (arm, truth) in side_run.luck.arms() {
-            self.sources[arm].switch_to(truth, true);
+        for (arm, unlucky) in side_run.luck.arms() {
+            self.set_luck(*arm, Some(unlucky));
         }
         self.side_run = Some(side_run);
         self
+    }
+
+    fn set_luck(&mut self, arm: ArmId, unlucky: Option<&'a Unlucky>) {
+        let mut truth = &self.prepared.truths[arm];
+        let mut bills = None;
+        match unlucky {
+            None => {}
+            Some(Unlucky::Rewards(_, tilted)) => truth = tilted,
+            Some(Unlucky::Worths(tilted)) => bills = Some(&tilted.source),
+        }
+        self.sources[arm].switch_to(truth);
+        if let Some(Some(biller)) = self.billers.values_mut().get_mut(arm.rank()) {
+            biller.switch_to(bills);
+        }
     }
 
     pub fn into_record(self) -> RunRecord {
@@ -346,12 +359,12 @@ impl<'a, State: PolicyState> Run<'a, State> {
         let Some(side_run) = &mut self.side_run else {
             return;
         };
-        if !side_run.goes_on(stop.position, snapshot.drawn, self.steps) {
+        if !side_run.goes_on(stop.position, snapshot, self.steps) {
             self.last_period = snapshot.view.history.periods;
         }
         if stop.position == side_run.last_unlucky_stop {
             for (arm, _) in side_run.luck.arms() {
-                self.sources[arm].switch_to(&self.prepared.truths[arm], false);
+                self.set_luck(*arm, None);
             }
         }
     }

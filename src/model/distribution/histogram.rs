@@ -3,10 +3,6 @@
 //! A bounded or lognormal distribution is tilted by way of its histogram, since its own tilted
 //! form is not one that can be drawn from.
 
-use rand::RngExt;
-
-use crate::model::Stream;
-
 /// No bar holds more than this chance, unless it is a single value.
 const LARGEST_CHANCE: f64 = 0.01;
 
@@ -66,23 +62,6 @@ impl Histogram {
 
     pub fn bars(&self) -> &[(f64, f64)] {
         &self.0
-    }
-
-    /// Draws a quantile, from 0 to 1, among those of the bars that have this value.
-    pub fn draw_quantile_of(&self, value: f64, stream: &mut Stream) -> f64 {
-        let same_bars = self.0.iter().filter(|bar| bar.0 == value);
-        let mut rest = stream.random::<f64>() * same_bars.map(|bar| bar.1).sum::<f64>();
-        let mut chance_below = 0.0;
-        for &(bar_value, chance) in &self.0 {
-            if bar_value == value {
-                if rest <= chance {
-                    break;
-                }
-                rest -= chance;
-            }
-            chance_below += chance;
-        }
-        chance_below + rest
     }
 
     pub fn mean(&self) -> f64 {

@@ -16,8 +16,6 @@ pub struct LoggedRows {
     total_weight: f64,
     /// It draws a row by its weight. Solving needs none, so it is made at the first draw.
     picker: OnceLock<WeightedAliasIndex<f64>>,
-    /// The weight of each row and all before it, which only side runs need.
-    running_weights: OnceLock<Vec<f64>>,
 }
 
 impl LoggedRows {
@@ -42,7 +40,6 @@ impl LoggedRows {
             weights,
             total_weight,
             picker: OnceLock::new(),
-            running_weights: OnceLock::new(),
         }
     }
 
@@ -87,27 +84,6 @@ impl LoggedRows {
         let new_picker = || WeightedAliasIndex::new(weights.clone()).expect("weights are positive");
         stream.sample(self.picker.get_or_init(new_picker))
     }
-
-    /// The row that lies this far through the total weight, from 0 to 1.
-    fn row_at(&self, quantile: f64) -> usize {
-        let weight_below = quantile * self.total_weight;
-        let row = match &self.weights {
-            None => weight_below as usize,
-            Some(weights) => self
-                .running_weights
-                .get_or_init(|| running_totals(weights))
-                .partition_point(|&total| total <= weight_below),
-        };
-        row.min(self.rewards.len() - 1)
-    }
-}
-
-fn running_totals(values: &[f64]) -> Vec<f64> {
-    let mut totals = values.to_vec();
-    for position in 1..totals.len() {
-        totals[position] += totals[position - 1];
-    }
-    totals
 }
 
 /// Whole numbers are quicker to compare than floats. They take the place of the floats meanwhile.
@@ -186,7 +162,11 @@ impl BilledRows {
         Self::of(&Arc::new(LoggedRows::new(rewards, Some(bills), None))).expect("there is a row")
     }
 
-    fn bills(&self) -> &[f64] {
+    pub fn rows(&self) -> &LoggedRows {
+        &self.rows
+    }
+
+    pub fn bills(&self) -> &[f64] {
         self.rows.bills().unwrap_or_default()
     }
 
@@ -206,11 +186,6 @@ impl BilledRows {
             .mean_of(self.bills().iter().map(|bill| bill.min(cap)));
         *latest = Some((cap, mean));
         mean
-    }
-
-    /// The bill of the row whose reward is at this quantile.
-    pub fn bill_at(&self, quantile: f64) -> f64 {
-        self.bills()[self.rows.row_at(quantile)]
     }
 
     #[inline]
@@ -239,8 +214,6 @@ mod tests {
         let billed = BilledRows::of(&rows).unwrap();
         assert_eq!(billed.mean_bill_up_to(30.0), 26.0);
         assert_eq!(billed.mean_bill_up_to(20.0), 19.0);
-        let bills = [0.19, 0.21, 0.89, 0.91, 1.0].map(|quantile| billed.bill_at(quantile));
-        assert_eq!(bills, [20.0, 30.0, 30.0, 10.0, 10.0]);
 
         let mut stream = Stream::seed_from_u64(1);
         let drawn: Vec<BilledRow> = (0..10_000).map(|_| billed.draw(&mut stream)).collect();

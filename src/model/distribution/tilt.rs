@@ -55,6 +55,11 @@ pub struct Tilt {
 }
 
 impl Tilt {
+    /// Each chance is multiplied by exp(θ·reward).
+    pub fn theta(&self) -> f64 {
+        self.effect.theta
+    }
+
     /// The logarithm of how many times likelier these rewards are under the tilt than in truth.
     #[inline]
     pub fn log_likelihood_ratio(&self, count: f64, sum: f64) -> f64 {

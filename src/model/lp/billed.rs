@@ -89,6 +89,14 @@ impl BilledLp {
         ties.renumber(|place| self.arm_at[place]);
     }
 
+    /// The reward that one more unit buys at the optimum.
+    pub fn price(&self, optimum: &LpOptimum) -> f64 {
+        match self.rate {
+            Some(_) => optimum.price,
+            None => optimum.value,
+        }
+    }
+
     /// By how much this score of `arm` would fall short of entering the optimum.
     pub fn reduced_cost(&self, optimum: &LpOptimum, arm: ArmId, score: f64) -> f64 {
         match self.rate {

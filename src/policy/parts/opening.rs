@@ -24,13 +24,6 @@ fn rest_of_opening(view: &View) -> Option<Decision> {
         });
     }
     let is_untried = |&arm: &_| history.pulls[arm] == 0.0 && history.rewards.seen[arm] == 0.0;
-    // Where no arm can ever be safe there is nothing to score, not even a first period.
-    if view.usable_real_arms().is_empty() {
-        return Some(Decision {
-            plan: Plan::Pull(ArmId::CHEAPEST),
-            reason: Reason::Save,
-        });
-    }
     let first_untried = view.usable_real_arms().find(is_untried)?;
     if view.problem.is_steady() {
         return Some(Decision::SAMPLING_BLOCK);

@@ -4,10 +4,11 @@
 //! only when it seems far worse, so each set has a *ladder* of lucks, from mild to strong.
 
 use super::victims::Victim;
+use super::worths::{TiltedWorths, Worths};
 use crate::model::distribution::{Tilt, Tiltable};
-use crate::model::{ArmId, Instance};
-use crate::policy::Samples;
+use crate::model::{ArmId, Cost, Instance};
 use crate::simulation::arm_truth::ArmTruth;
+use crate::simulation::gauge::Snapshot;
 
 /// How far up the ladder one step goes.
 ///
@@ -43,19 +44,22 @@ const SHARE_OF_STRONGEST: f64 = 0.9;
 
 /// A tilt for each arm of a set.
 pub struct BadLuck {
-    arms: Vec<UnluckyArm>,
+    arms: Vec<(ArmId, Unlucky)>,
 }
 
-struct UnluckyArm {
-    arm: ArmId,
-    tilt: Tilt,
-    truth: ArmTruth,
+/// What an arm gives while its bad luck lasts.
+pub enum Unlucky {
+    /// Its cost is fixed.
+    Rewards(Tilt, ArmTruth),
+    Worths(TiltedWorths),
 }
 
 /// One arm's way up the ladder.
 struct Climber {
     arm: ArmId,
+    /// Its rewards, or its worths if its bills vary.
     rewards: Tiltable,
+    worths: Option<Worths>,
     deviation: f64,
     top: f64,
 }
@@ -83,18 +87,23 @@ impl BadLuck {
         }
     }
 
-    /// Each arm, with the rewards that it gives while the bad luck lasts.
-    pub fn arms(&self) -> impl Iterator<Item = (ArmId, &ArmTruth)> {
-        self.arms
-            .iter()
-            .map(|unlucky| (unlucky.arm, &unlucky.truth))
+    pub fn arms(&self) -> &[(ArmId, Unlucky)] {
+        &self.arms
     }
 
-    /// The logarithm of how many times likelier the rewards drawn are with this luck than in truth.
+    /// The logarithm of how many times likelier a run's draws are with this luck than in truth.
     #[inline]
-    pub fn log_likelihood_ratio(&self, drawn: &Samples) -> f64 {
-        let of_arm = |&UnluckyArm { arm, ref tilt, .. }: &UnluckyArm| {
-            tilt.log_likelihood_ratio(drawn.seen[arm], drawn.sums[arm])
+    pub fn log_likelihood_ratio(&self, snapshot: Snapshot) -> f64 {
+        let of_arm = |(arm, unlucky): &(ArmId, Unlucky)| {
+            let count = snapshot.drawn.seen[*arm];
+            let rewards = snapshot.drawn.sums[*arm];
+            match unlucky {
+                Unlucky::Rewards(tilt, _) => tilt.log_likelihood_ratio(count, rewards),
+                Unlucky::Worths(tilted) => {
+                    let rebates = snapshot.view.history.rebates.sums[*arm];
+                    tilted.log_likelihood_ratio(count, rewards, rebates)
+                }
+            }
         };
         self.arms.iter().map(of_arm).sum()
     }
@@ -103,7 +112,15 @@ impl BadLuck {
 impl Climber {
     fn new(instance: &Instance, victim: &Victim, horizon: u64) -> Option<Self> {
         let deviation_of = |divergence: f64| (2.0 * divergence).sqrt();
-        let rewards = Tiltable::of(&*instance.arms[victim.arm].reward)?;
+        let arm = &instance.arms[victim.arm];
+        let worths = match &arm.cost {
+            Cost::Fixed(_) => None,
+            Cost::Billed(bills) => Some(Worths::new(arm, bills, victim.price)),
+        };
+        let rewards = match &worths {
+            None => Tiltable::of(&*arm.reward)?,
+            Some(worths) => Tiltable::of(&*worths.distribution())?,
+        };
         let needed = rewards.divergence_to_fall_by(victim.fall)?;
         let negligible = libm::log(negligible_odds(horizon));
         if needed > negligible {
@@ -115,6 +132,7 @@ impl Climber {
         let mut climber = Self {
             arm: victim.arm,
             rewards,
+            worths,
             deviation: deviation_of(needed.max(mildest)),
             top: deviation_of(strongest),
         };
@@ -134,12 +152,15 @@ impl Climber {
         self.deviation = (self.deviation + rise).min(self.top);
     }
 
-    fn unlucky_arm(&self) -> UnluckyArm {
+    fn unlucky_arm(&self) -> (ArmId, Unlucky) {
         let tilt = self.rewards.tilt(0.5 * self.deviation * self.deviation);
-        UnluckyArm {
-            arm: self.arm,
-            truth: ArmTruth::of(&tilt.distribution),
-            tilt,
-        }
+        let unlucky = match &self.worths {
+            Some(worths) => Unlucky::Worths(worths.tilted(tilt.theta())),
+            None => {
+                let truth = ArmTruth::of(&tilt.distribution);
+                Unlucky::Rewards(tilt, truth)
+            }
+        };
+        (self.arm, unlucky)
     }
 }

@@ -5,8 +5,8 @@ use rand::RngExt;
 use super::bad_luck::{BadLuck, negligible_odds};
 use super::victims::sets_of_victims;
 use crate::model::Instance;
-use crate::policy::Samples;
 use crate::simulation::Timeline;
+use crate::simulation::gauge::Snapshot;
 use crate::simulation::streams::side_run_stream;
 
 /// Up to this many plain runs there is one side run for every three, and beyond it for every six.
@@ -89,13 +89,13 @@ impl SideRuns {
     ///
     /// A run adds this up over all of its stops, and its weight is 1 / (1 + that sum). So if nine
     /// side runs are like it for each plain one, the ten together count as one run.
-    pub fn side_runs_alike(&self, position: u64, drawn: &Samples) -> f64 {
+    pub fn side_runs_alike(&self, position: u64, snapshot: Snapshot) -> f64 {
         if !self.last_stops.contains(&position) {
             return 0.0;
         }
         let mut likelihood_ratios = 0.0;
         for luck in &self.lucks {
-            let log_ratio = luck.log_likelihood_ratio(drawn);
+            let log_ratio = luck.log_likelihood_ratio(snapshot);
             // Most of these are far too small to count, and `exp` takes time.
             if log_ratio > -12.0 {
                 likelihood_ratios += libm::exp(log_ratio);
@@ -105,8 +105,8 @@ impl SideRuns {
     }
 
     /// Whether a side run has been so unlucky that its weight will be next to nothing.
-    pub(super) fn is_negligible(&self, luck: &BadLuck, drawn: &Samples) -> bool {
-        let alike = self.share * libm::exp(luck.log_likelihood_ratio(drawn));
+    pub(super) fn is_negligible(&self, luck: &BadLuck, snapshot: Snapshot) -> bool {
+        let alike = self.share * libm::exp(luck.log_likelihood_ratio(snapshot));
         alike > negligible_odds(self.horizon)
     }
 }

@@ -9,6 +9,8 @@ mod bad_luck;
 mod mixture;
 mod side_run;
 mod victims;
+mod worths;
 
+pub use bad_luck::Unlucky;
 pub use mixture::SideRuns;
 pub use side_run::SideRun;

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::SideRuns;
 use super::bad_luck::BadLuck;
 use crate::model::Stream;
-use crate::policy::Samples;
+use crate::simulation::gauge::Snapshot;
 use crate::simulation::streams::{FIRST_SIDE_RUN, side_run_stream};
 
 /// Bad luck can leave a policy torn between two other arms, where it cannot leap. So each time
@@ -42,9 +42,9 @@ impl<'a> SideRun<'a> {
     }
 
     /// The run asks this at each stop.
-    pub fn goes_on(&mut self, position: u64, drawn: &Samples, steps: u64) -> bool {
+    pub fn goes_on(&mut self, position: u64, snapshot: Snapshot, steps: u64) -> bool {
         let is_unlucky = position <= self.last_unlucky_stop;
-        if is_unlucky && self.side_runs.is_negligible(self.luck, drawn) {
+        if is_unlucky && self.side_runs.is_negligible(self.luck, snapshot) {
             self.stands_for = 0.0;
         }
         while steps > self.allowed_steps {

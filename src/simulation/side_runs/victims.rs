@@ -3,7 +3,7 @@
 //! Giving up an arm of the optimum costs the step down to the next best basis. Giving up an arm of
 //! that basis too is rarer, and so matters only if it costs much more.
 
-use crate::model::{ArmId, Basis, Instance, PerArm};
+use crate::model::{ArmId, Basis, Instance, PerArm, to_float};
 
 /// More arms than this are too seldom all unlucky in one run.
 const MOST_VICTIMS: usize = 4;
@@ -15,6 +15,8 @@ pub struct Victim {
     pub arm: ArmId,
     /// By how much its mean must seem lower, for the arm to be given up.
     pub fall: f64,
+    /// The reward that one of the user's money buys without the arm.
+    pub price: f64,
 }
 
 /// The cheap arm of each best basis in turn is given up, and then likewise the dear arm.
@@ -49,6 +51,7 @@ pub fn sets_of_victims(instance: &Instance) -> Vec<Vec<Victim>> {
             let as_victim = |&arm| Victim {
                 arm,
                 fall: -lp.reduced_cost(&next_best, arm, true_means[arm]),
+                price: lp.price(&next_best) / to_float(instance.prices.unit()),
             };
             let mut set: Vec<Victim> = given_up.iter().map(as_victim).collect();
             set.retain(|victim| victim.fall > 0.0);
