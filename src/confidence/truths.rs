@@ -3,7 +3,7 @@
 //! The cases of a sweep share the truths, and those that differ only in their budgets share most of
 //! the solving too. A case's outcome is still the same as if it stood alone.
 
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{Rng, SeedableRng};
 
 use super::belief::{Belief, LoggedArm, TrueMeans};
 use super::row_summary::RowSummary;

@@ -260,7 +260,7 @@ fn draws_keep_their_values() {
             hash = hash.wrapping_mul(0x100_0000_01b3) ^ value.to_bits();
         }
     }
-    assert_eq!(hash, 2_945_968_487_373_036_612);
+    assert_eq!(hash, 8_052_274_045_577_668_950);
 }
 
 #[test]
