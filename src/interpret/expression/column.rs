@@ -30,7 +30,10 @@ pub fn check_column(
         forms.push("`-\"ms\"`".into());
     }
     let message = "this does not name a column of the log";
-    let help = format!("write a heading in quotes, such as {}", listed(forms, "or"));
+    let mut help = format!("write a heading in quotes, such as {}", listed(forms, "or"));
+    if functions.contains(&"mean") && matches!(expression.kind, ExpressionKind::Number(_)) {
+        help += "; a price of your own stands before `from`, as in `arm NAME cost 3 from`";
+    }
     let error = Diagnostic::new(Code::WrongKind, expression.span, message, help);
     Err(checker.report(error.labelled("not a heading")))
 }

@@ -139,14 +139,17 @@ fn cost_of_arm(checker: &mut Checker, statement: &ArmStatement, needs_cost: bool
 
 fn check_names_differ(checker: &mut Checker, arms: &[CheckedArm]) -> Checked<()> {
     let mut outcome = Ok(());
-    let mut first_spans = HashMap::default();
+    let mut first_arms: HashMap<&str, &CheckedArm> = HashMap::default();
     for arm in arms {
-        let Some(&first_span) = first_spans.get(arm.name()) else {
-            first_spans.insert(arm.name(), arm.name_span);
+        let Some(first) = first_arms.get(arm.name()) else {
+            first_arms.insert(arm.name(), arm);
             continue;
         };
+        let first_span = first.name_span;
         let help = if first_span == arm.name_span {
             "list each value of the `for` once"
+        } else if first.priced.evidence.is_some() && arm.priced.evidence.is_some() {
+            "if the files are parts of one log, pool them with a pattern such as \"day-*.csv\""
         } else {
             "give each arm a name of its own"
         };

@@ -41,10 +41,33 @@ pub const IN_LOG: &[KnownMistake] = &[
         fix: None,
     },
     KnownMistake {
-        clues: &[In(Arm), Expects(Rule::COST), After(&["from"])],
+        clues: &[
+            In(Arm),
+            Expects(Rule::COST),
+            After(&["from"]),
+            Found(&["\""]),
+        ],
         message: "`arm` takes one arm from a log, and needs its name",
         help: "write `arms` to take them all, or put the name before `from`",
         fix: Some(Edit::ReplaceKeyword("arms")),
+    },
+    KnownMistake {
+        clues: &[In(Arm), After(&["from"]), Found(&["\""])],
+        message: "`from` takes the place of `reward`",
+        help: "remove `reward`, and name the column of rewards in the brackets after the path",
+        fix: None,
+    },
+    KnownMistake {
+        clues: &[In(Arm), Found(&["cost"]), Passes(follows_log)],
+        message: "the cost must come before `from`",
+        help: "move it there, as in `arm small cost 1 from \"log.csv\"(…)`",
+        fix: None,
+    },
+    KnownMistake {
+        clues: &[Found(&["for"]), Passes(follows_log)],
+        message: "a log names its own arms, so it takes no `for`",
+        help: "take them all with `arms from`, or write a line for each",
+        fix: None,
     },
     KnownMistake {
         clues: &[In(Arm), Passes(ends_after_path)],
@@ -350,4 +373,8 @@ fn field_as_call(failure: &ParseFailure) -> (Span, String) {
 
 fn ends_after_path(failure: &ParseFailure) -> bool {
     failure.rest.is_empty() && failure.expected == [Rule::open_round]
+}
+
+fn follows_log(failure: &ParseFailure) -> bool {
+    failure.expected == [Rule::EOI] && failure.before.to_lowercase().contains(" from \"")
 }

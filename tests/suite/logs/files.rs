@@ -70,6 +70,16 @@ fn an_error_names_the_pooled_file_that_has_it() {
     assert_only(found("a/1*"), "whose rows would count twice");
 }
 
+#[test]
+fn two_files_with_the_same_arms_are_offered_a_pattern() {
+    let folder = Folder::with(&[
+        ("1.csv", &format!("{DAY_1}small,1,1")),
+        ("2.csv", &format!("{DAY_2}small,1,1")),
+    ]);
+    let both = scenario("1.csv") + &scenario("2.csv").replace("budget 2", "");
+    assert_only(diagnostics_in(&folder, &both), "pool them with a pattern");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_to_a_pooled_file_adds_no_rows() {
