@@ -51,11 +51,16 @@ pub enum Command {
         /// The code on the first line of a diagnostic
         code: Option<String>,
     },
-    /// Write a starter scenario
-    #[command(after_help = "Example:\n  banditsim new demo")]
+    /// Write a starter scenario, or one for a log of yours
+    #[command(
+        after_help = "Examples:\n  banditsim new demo\n  banditsim new routing --from calls.csv"
+    )]
     New {
         /// The file's name, to which .bandit is added
         name: PathBuf,
+        /// A log to take the arms from: CSV or JSON Lines, or a pattern in quotes
+        #[arg(long, value_name = "FILE")]
+        from: Option<String>,
     },
     /// Serve an editor over standard input and output
     #[command(

@@ -7,6 +7,7 @@ mod error;
 mod explain;
 mod fmt;
 mod forecast;
+mod from_log;
 mod load;
 mod new;
 mod overrides;
@@ -42,7 +43,7 @@ fn execute(command: Command) -> CommandResult {
         Command::Test(arguments) => test::test(&arguments),
         Command::Fmt(arguments) => fmt::fmt(&arguments),
         Command::Explain { code } => explain::explain(code.as_deref()),
-        Command::New { name } => new::new(&name),
+        Command::New { name, from } => new::new(&name, from.as_deref()),
         Command::Lsp { .. } => serve_editor(),
         Command::Completions { shell } => print_completions(shell),
     }

@@ -17,4 +17,4 @@ mod verdict;
 
 pub use row_summary::{Row, RowSummary};
 pub use truths::{LoggedInstance, judge};
-pub use verdict::Confidence;
+pub use verdict::{Confidence, arm_in_words};

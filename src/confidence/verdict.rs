@@ -96,14 +96,15 @@ impl Confidence {
     }
 
     fn loss_in_words(&self) -> String {
-        if self.optimum == 0.0 {
-            return format!("{} a period", significant(self.expected_loss, 2));
+        if self.relative_loss() >= 1.0 {
+            let loss = significant(self.expected_loss, 2);
+            return format!("{loss}, where z* is {}", significant(self.optimum, 2));
         }
         format!("{}% of z*", significant(100.0 * self.relative_loss(), 2))
     }
 
     fn doubt_in_words(&self, doubt: Doubt, instance: &Instance) -> String {
-        let name = |arm: ArmId| &instance.arms[arm].name;
+        let name = |arm: ArmId| arm_in_words(&instance.arms[arm].name);
         let chance = |arm: ArmId| self.arms[arm].chance_optimal;
         match doubt {
             Doubt::Belongs(arm) => format!(
@@ -132,6 +133,15 @@ impl Confidence {
                 }
             }
         }
+    }
+}
+
+/// A name that is a number, such as an item's id, would get lost among a sentence's other numbers.
+pub fn arm_in_words(name: &str) -> String {
+    if name.parse::<f64>().is_ok() {
+        format!("arm {name}")
+    } else {
+        name.into()
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
+use super::paths::with_slashes;
 use crate::diagnostic::Code;
 use crate::log::{self, LogError, quoted_path};
 use crate::text::counted;
@@ -153,11 +154,6 @@ impl LogFile {
             modified: metadata.modified().ok(),
         })
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Refuses a file that is too large, and a pipe or a device, which could keep us waiting for ever.

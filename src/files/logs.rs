@@ -97,7 +97,6 @@ fn read_files(files: &[LogFile], request: &Request, room: u64) -> Result<Log, Lo
 }
 
 /// Surveys the log at `path`, or the first of its files if the path is a pattern.
-#[allow(dead_code)]
 pub fn survey_log(folder: &Path, path: &str) -> Result<Survey, LogError> {
     let files = LogPaths::default().find(folder, path)?;
     Survey::of_file(&files[0].name, &mut File::open(&files[0].path)?)

@@ -21,10 +21,12 @@ pub use companions::golden_file;
 #[cfg(feature = "cli")]
 pub use log_paths::LogPaths;
 pub use logs::FileLogs;
-#[allow(unused_imports)]
+#[cfg(feature = "cli")]
 pub use logs::survey_log;
 #[cfg(feature = "cli")]
 pub use outputs::{OutputFolder, portable_folder};
+#[cfg(feature = "cli")]
+pub use paths::path_from;
 pub use paths::{EXTENSION, folder_of, is_file, is_folder, is_stdin};
 pub use read::{read_golden, read_scenario};
 #[cfg(feature = "cli")]

@@ -31,3 +31,20 @@ pub fn folder_of(path: &Path) -> &Path {
         _ => Path::new("."),
     }
 }
+
+/// A path from the current folder, as a scenario in `folder` must write it.
+#[cfg(feature = "cli")]
+pub fn path_from(folder: &Path, path: &str) -> std::io::Result<String> {
+    if Path::new(path).is_absolute() {
+        return Ok(path.into());
+    }
+    let whole = Path::new(".").canonicalize()?.join(path);
+    let relative = pathdiff::diff_paths(&whole, folder.canonicalize()?).unwrap_or(whole);
+    Ok(with_slashes(&relative))
+}
+
+/// The path as every system reads it in a scenario.
+pub(super) fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -8,7 +8,7 @@ use super::case_label::when;
 use super::scenario::Case;
 use super::state::Checker;
 use super::statement::CheckedArms;
-use crate::confidence::{Confidence, LoggedInstance, RowSummary, judge};
+use crate::confidence::{Confidence, LoggedInstance, RowSummary, arm_in_words, judge};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::log::{Evidence, summarise};
 use crate::model::distribution::LoggedRows;
@@ -98,7 +98,7 @@ impl LoggedArms {
             message += &format!(", which is the worst of {} such cases", grouped(count));
         }
         let (arm, known) = confidence.least_known_arm(instance);
-        let name = &instance.arms[arm].name;
+        let name = arm_in_words(&instance.arms[arm].name);
         let id = instance.prices.declared_id(arm);
         let span = self.by_case[worst].iter().find(|arm| arm.id == id)?.span;
         let help = format!(

@@ -47,18 +47,12 @@ mod text;
 mod wide_shape;
 
 pub use arm::CostSpread;
-pub use columns::{Column, Columns, Reading, Request, Selection};
+pub use columns::{Column, Columns, Reading, Request, Selection, as_string};
 pub use error::{LogArgument, LogError, quoted_path};
 pub use evidence::{Evidence, simulated_arm, summarise};
 pub use read::{Log, LogReader};
 pub use row_limit::{MAX_ROWS, counted_rows, too_many_rows};
-pub use survey::Survey;
+pub use shape::Guess;
+pub use survey::{ColumnKind, ColumnSample, Survey};
 pub use template::is_template;
 pub use text::{MAX_BYTES, too_large};
-#[allow(unused_imports)]
-pub use {
-    arm::RowCounts,
-    format::Format,
-    shape::{Candidates, Guess},
-    survey::{ColumnKind, ColumnSample},
-};

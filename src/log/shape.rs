@@ -28,7 +28,6 @@ pub struct Candidates {
     /// The likeliest comes first.
     pub headings: Vec<String>,
     /// Whether the first is clearly likelier than the others.
-    #[allow(dead_code)]
     pub is_clear: bool,
 }
 

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::chart::{align_panels, panel_of_case};
 use super::figure::{Chart, Figure, Panel, Point, Series, Style};
 use super::table::{CaseRow, column, exact, table_of_cases, words, yes_or_no};
-use crate::experiment::{ArmSolution, CaseResults, Results};
+use crate::experiment::{CaseResults, Results};
 use crate::text::{listed, significant};
 
 /// A straight edge of the frontier bends on a log axis, so it is drawn in this many pieces there.
@@ -60,16 +60,21 @@ fn rows(case: &CaseResults) -> impl Iterator<Item = CaseRow<'_>> {
     })
 }
 
+/// `idle` is left aside, since it comes and goes with the budget.
 fn have_same_arms(a: &CaseResults, b: &CaseResults) -> bool {
-    let is_same = |(a, b): (&ArmSolution, &ArmSolution)| {
-        a.name == b.name && a.cost == b.cost && a.mean == b.mean
-    };
-    a.arms.len() == b.arms.len() && a.arms.iter().zip(&b.arms).all(is_same)
+    fn real_arms(case: &CaseResults) -> impl Iterator<Item = (&str, f64, f64)> {
+        let arms = case.arms.iter().filter(|arm| !arm.is_idle);
+        arms.map(|arm| (arm.name.as_str(), arm.cost, arm.mean))
+    }
+    real_arms(a).eq(real_arms(b))
 }
 
 /// What one panel shows of `cases`, which have the same arms.
 fn series<'a>(results: &Results, cases: &[CaseResults], log_scale: bool) -> Vec<Series<'a>> {
-    let case = &cases[0];
+    let idle_share = |case: &CaseResults| Some(case.arms.iter().find(|arm| arm.is_idle)?.share);
+    let without_idle = cases.iter().find(|case| idle_share(case).is_none());
+    let idling = cases.iter().find(|case| idle_share(case) > Some(0.0));
+    let case = without_idle.unwrap_or(&cases[0]);
     let (label, points) = if results.is_until_gone() {
         (
             "best ratio of reward to cost",
@@ -83,7 +88,15 @@ fn series<'a>(results: &Results, cases: &[CaseResults], log_scale: bool) -> Vec<
         style: Style::Line,
         points: points.into(),
     }];
-    series.extend(arm_series(cases, cases.len() == results.cases.len()));
+    if let (Some(_), Some(idling)) = (without_idle, idling) {
+        series.push(Series {
+            label: "the same, where periods can be idle".into(),
+            style: Style::Line,
+            points: frontier_points(idling, log_scale).into(),
+        });
+    }
+    let is_only_panel = cases.len() == results.cases.len();
+    series.extend(arm_series(idling.unwrap_or(case), cases, is_only_panel));
     if !results.is_until_gone() {
         series.extend(optima(results, cases));
     }
@@ -93,7 +106,11 @@ fn series<'a>(results: &Results, cases: &[CaseResults], log_scale: bool) -> Vec<
 /// The arms that some case's x* pulls come first, and so have the first claim on room for their
 /// names. The legend names them too, in case a crowd of arms leaves no room, unless it must serve
 /// other panels as well.
-fn arm_series<'a>(cases: &[CaseResults], is_only_panel: bool) -> Vec<Series<'a>> {
+fn arm_series<'a>(
+    drawn: &CaseResults,
+    cases: &[CaseResults],
+    is_only_panel: bool,
+) -> Vec<Series<'a>> {
     let mut optimal = HashSet::default();
     let mut names = Vec::new();
     for (name, _) in cases.iter().flat_map(|case| &case.solution.mix) {
@@ -109,7 +126,7 @@ fn arm_series<'a>(cases: &[CaseResults], is_only_panel: bool) -> Vec<Series<'a>>
     let dots = |label, are_optimal| Series {
         label,
         style: Style::Dots,
-        points: arm_points(&cases[0], |name| optimal.contains(name) == are_optimal).into(),
+        points: arm_points(drawn, |name| optimal.contains(name) == are_optimal).into(),
     };
     let mut series = vec![dots(label, true), dots("other arms".into(), false)];
     series.retain(|series| series.points.iter().next().is_some());

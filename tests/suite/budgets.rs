@@ -102,3 +102,52 @@ fn budgets_prints_in_every_format() {
         assert!(printed.contains("least for 99.9"), "{printed}");
     }
 }
+
+#[test]
+fn a_total_buys_idle_periods_on_the_way_to_its_best_arm() {
+    let scenario = "budget 200 in total
+horizon 100
+arm poor cost 1 reward constant(0.1)
+arm good cost 4 reward constant(0.8)
+";
+    assert_eq!(points(scenario, "bend"), [(100.0, 0.2), (400.0, 0.8)]);
+    assert_eq!(points(scenario, "least")[0], (360.0, 0.72));
+
+    let until_gone = scenario.replace("horizon 100", "report budgets");
+    assert_eq!(
+        diagnostics(until_gone)[0]["code"],
+        "report::nothing_to_show"
+    );
+}
+
+#[test]
+fn each_listed_budget_gives_the_listed_optimum() {
+    // `idle` is worth having here, but is an arm only while the income is below the cap of 2.
+    let arms = "horizon 100
+arm poor cost uniform(0, 2) reward constant(0.1)
+arm good cost uniform(0, 8) reward constant(0.8)
+arm best cost uniform(0, 20) reward constant(0.9)
+";
+    for opening in ["", " opening 50"] {
+        let listed = points(&format!("budget 3{opening}\n{arms}"), "");
+        assert_eq!(listed.len(), 8, "{listed:?}");
+        for (budget, optimum) in listed {
+            let json = results(&format!("budget {budget}{opening}\n{arms}"), &[]);
+            let solved = json["cases"][0]["solution"]["optimum"].as_f64().unwrap();
+            assert!((solved - optimum).abs() < 1e-8, "{budget}: {solved}");
+        }
+    }
+}
+
+#[test]
+fn a_sweep_in_which_idle_comes_and_goes_has_one_frontier() {
+    let scenario = "sweep b in [1.5, 3]
+budget b
+arm poor cost uniform(0, 2) reward constant(0.1)
+arm good cost uniform(0, 8) reward constant(0.8)
+report plot(frontier)
+";
+    let text = piped(&["run"], scenario).success();
+    assert_eq!(text.matches("mean reward").count(), 1, "{text}");
+    assert!(text.contains("where periods can be idle"), "{text}");
+}

@@ -21,6 +21,7 @@ mod layers;
 mod library;
 mod limits;
 mod logs;
+mod new_from;
 mod paper;
 mod plain;
 mod policies;
