@@ -3,13 +3,15 @@
 //! - `row_summary` sums up an arm's rows in a few numbers, so that nothing later depends on how many
 //!   rows there are.
 //! - `belief` turns the summaries of all the arms into a posterior for each arm's true means.
-//! - `truths` draws from those posteriors, and solves the LP of each draw.
+//! - `truths` draws from those posteriors, and solves the LP of each draw. `tally` counts
+//!   how x* fares.
 //! - `verdict` is the outcome, and its wording.
 
 mod belief;
 mod pooling;
 mod row_summary;
 mod stretched_beta;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod truths;

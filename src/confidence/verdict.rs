@@ -39,6 +39,8 @@ pub(super) enum Doubt {
     Swap { weakest: ArmId, rival: ArmId },
     /// Whether this arm should be pulled at all.
     Belongs(ArmId),
+    /// Whether the mean bill of this arm of x* is above the rate or below it.
+    Affordable(ArmId),
 }
 
 impl Confidence {
@@ -100,6 +102,9 @@ impl Confidence {
             let loss = significant(self.expected_loss, 2);
             return format!("{loss}, where z* is {}", significant(self.optimum, 2));
         }
+        if self.relative_loss() < 1e-5 {
+            return "a negligible part of z*".into();
+        }
         format!("{}% of z*", significant(100.0 * self.relative_loss(), 2))
     }
 
@@ -107,6 +112,10 @@ impl Confidence {
         let name = |arm: ArmId| arm_in_words(&instance.arms[arm].name);
         let chance = |arm: ArmId| self.arms[arm].chance_optimal;
         match doubt {
+            Doubt::Affordable(arm) => format!(
+                "cannot tell whether the mean bill of {} is within the budget",
+                name(arm)
+            ),
             Doubt::Belongs(arm) => format!(
                 "cannot tell whether {} belongs in the optimum (the chance is {})",
                 name(arm),

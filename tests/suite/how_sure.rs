@@ -203,6 +203,27 @@ fn a_mean_bill_is_uncertain_too_unless_a_cap_cuts_it() {
 }
 
 #[test]
+fn a_budget_beside_a_mean_bill_is_a_doubt_about_that_bill() {
+    let rows = [
+        ("small,1,0.2", 500),
+        ("middle,1,0.8", 250),
+        ("middle,5,0.8", 250),
+        ("large,20,0.9", 500),
+    ];
+    for budget in ["budget 2.99", "budget 3.01"] {
+        let solution = solution(
+            &SHORT.replace("budget 2", budget),
+            &log("model,usd,score", &rows),
+        );
+        let sentence = solution["how_sure"].as_str().unwrap();
+        assert!(
+            sentence.contains("the mean bill of middle is within"),
+            "{sentence}"
+        );
+    }
+}
+
+#[test]
 fn every_kind_of_budget_is_judged() {
     for budget in [
         "unlimited",

@@ -1,6 +1,7 @@
 //! Logs that are read, however they were saved.
 
 use super::*;
+use crate::log::arm::RowCounts;
 
 const CLEAN: &str = "arm,usd,score\nzoë,0.1,-1.5\nb,3,0\nzoë,0.1,2.125\n";
 
