@@ -196,3 +196,69 @@ fn view<'a>(problem: &'a Problem, history: &'a History, ledger: &Ledger) -> View
         balance: ledger.spendable(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::model::{Budget, Family, Fraction, PerArm, Price, Prices, printed_decimal};
+    use crate::policy::{Pace, Thrifty};
+
+    /// The chances of a bill of 1 and of a reward of 1, with `idle` first. At 0.5 a period, the
+    /// optimum mixes the first two real arms and earns 0.6.
+    const ARMS: [(f64, f64); 5] = [(0.0, 0.0), (0.2, 0.3), (0.8, 0.9), (0.5, 0.2), (0.9, 0.6)];
+
+    /// The mean regret of `thrifty` when it is told no horizon, and gets only some of its rewards.
+    fn regret_with_no_horizon(periods: u64, share_graded: f64) -> f64 {
+        const RUNS: u64 = 8;
+        let budget = Budget::per_period(printed_decimal(0.5));
+        let prices = Prices::new(&budget, &vec![Price::UpTo(Fraction::ONE); 4]).unwrap();
+        let mut families = PerArm::filled(Family::BERNOULLI, ARMS.len());
+        families[ArmId::CHEAPEST] = Family::Constant;
+        let problem = Arc::new(Problem::new(
+            Arc::new(prices),
+            families,
+            None,
+            Pace::Leaping,
+        ));
+
+        let world = &mut Stream::seed_from_u64(RUNS);
+        let mut regret = 0.0;
+        for run in 0..RUNS {
+            let mut agent = Agent::new(&Thrifty, problem.clone(), Stream::seed_from_u64(run));
+            while agent.history.periods < periods {
+                let Some(ticket) = agent.issue(1) else {
+                    let plan = agent.decide().unwrap().plan;
+                    agent.adopt(plan);
+                    continue;
+                };
+                let arm = ticket.arm;
+                let (mean_bill, mean) = ARMS[arm.rank()];
+                let bill = ticket.held() * Units::from(world.random_bool(mean_bill));
+                agent.settle(ticket, bill);
+                if world.random_bool(share_graded) {
+                    agent.observe(arm, Summary::of_one(world.random_bool(mean).into()));
+                }
+                // Money is worth 1 at the optimum, so this is the arm's distance below its line.
+                regret += 0.1 + mean_bill - mean;
+            }
+            assert_eq!(agent.ledger.lowest_balance(), 0);
+        }
+        regret / RUNS as f64
+    }
+
+    #[test]
+    fn with_no_horizon_the_regret_of_thrifty_grows_slowly() {
+        let short = regret_with_no_horizon(3_000, 1.0);
+        let long = regret_with_no_horizon(300_000, 1.0);
+        assert!(long < 4.0 * short, "{short} and then {long}");
+    }
+
+    #[test]
+    fn thrifty_learns_though_most_rewards_never_come() {
+        // Spreading the pulls evenly would lose 20,000.
+        let regret = regret_with_no_horizon(100_000, 0.02);
+        assert!(regret < 2_000.0, "{regret}");
+    }
+}

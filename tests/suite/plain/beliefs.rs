@@ -36,6 +36,19 @@ impl Sample {
         }
     }
 
+    /// A sample of another size, with the same mean and variance.
+    pub fn with_count(&self, count: f64) -> Self {
+        if self.count == 0.0 {
+            return *self;
+        }
+        let scale = count / self.count;
+        Self {
+            count,
+            sum: scale * self.sum,
+            sum_of_squares: scale * self.sum_of_squares,
+        }
+    }
+
     /// The variance, dividing by the count.
     pub fn variance(&self) -> f64 {
         let mean = self.mean();

@@ -78,26 +78,26 @@ fn every_cap_is_above_the_income() {
     let instance = Instance::new(Income(0.4375), 150, coins());
     assert_engine_agrees(
         &instance,
-        &[UCB1, OMEGA_UCB, Thompson, EPSILON_GREEDY, Oracle],
+        &[Thrifty, UCB1, OMEGA_UCB, Thompson, EPSILON_GREEDY, Oracle],
     );
 }
 
 #[test]
 fn caps_cut_the_bills() {
     let instance = Instance::new(Income(1.5), 150, cut_bills());
-    assert_engine_agrees(&instance, &[KlUcb, Thompson, IndexOfCost]);
+    assert_engine_agrees(&instance, &[Thrifty, KlUcb, Thompson, IndexOfCost]);
 }
 
 #[test]
 fn one_arm_is_always_safe() {
     let instance = Instance::new(Income(2.0), 150, fixed_costs_and_bills());
-    assert_engine_agrees(&instance, &[Thompson, EPSILON_GREEDY, Oracle]);
+    assert_engine_agrees(&instance, &[Thrifty, Thompson, EPSILON_GREEDY, Oracle]);
 }
 
 #[test]
 fn a_row_gives_the_bill_and_the_reward() {
     let instance = Instance::new(Income(1.75), 150, logged_rows());
-    assert_engine_agrees(&instance, &[EPSILON_GREEDY, IndexOfCost]);
+    assert_engine_agrees(&instance, &[Thrifty, EPSILON_GREEDY, IndexOfCost]);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn opening_money_is_spread_over_the_horizon() {
         opening: 160.0,
     };
     let instance = Instance::new(budget, 150, cut_bills());
-    assert_engine_agrees(&instance, &[UCB1, KlUcb, Thompson]);
+    assert_engine_agrees(&instance, &[Thrifty, UCB1, KlUcb, Thompson]);
 }
 
 #[test]
@@ -117,19 +117,19 @@ fn fixed_costs_have_opening_money() {
         opening: 200.0,
     };
     let instance = Instance::new(budget, 150, fixed_costs(binomial));
-    assert_engine_agrees(&instance, &[OMEGA_UCB, Oracle]);
+    assert_engine_agrees(&instance, &[Thrifty, OMEGA_UCB, Oracle]);
 }
 
 #[test]
 fn a_total_is_so_small_that_idle_is_in_the_optimum() {
     let instance = Instance::new(InTotal(170.0), 150, fixed_costs_and_bills());
-    assert_engine_agrees(&instance, &[UCB1, IndexOfCost]);
+    assert_engine_agrees(&instance, &[Thrifty, UCB1, IndexOfCost]);
 }
 
 #[test]
 fn bills_are_paid_until_the_money_is_gone() {
     let instance = Instance::until_the_money_is_gone(50.0, coins());
-    assert_engine_agrees(&instance, &[UCB1, OMEGA_UCB, EPSILON_GREEDY]);
+    assert_engine_agrees(&instance, &[Thrifty, UCB1, OMEGA_UCB, EPSILON_GREEDY]);
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn arms_drop_out_as_the_money_goes_and_some_scores_are_negative() {
         Arm::billed(uniform(1.0, 5.0), 20.0, normal(0.5)),
     ];
     let instance = Instance::until_the_money_is_gone(200.0, arms);
-    assert_engine_agrees(&instance, &[KlUcb, Thompson, IndexOfCost, Oracle]);
+    assert_engine_agrees(&instance, &[Thrifty, KlUcb, Thompson, IndexOfCost, Oracle]);
 }
 
 #[test]
@@ -152,7 +152,14 @@ fn rewards_come_in_batches() {
     });
     assert_engine_agrees(
         &instance,
-        &[OMEGA_UCB, Thompson, Greedy, Spp { b: 2.0 }, BlockUcb],
+        &[
+            Thrifty,
+            OMEGA_UCB,
+            Thompson,
+            Greedy,
+            Spp { b: 2.0 },
+            BlockUcb,
+        ],
     );
 }
 
@@ -163,7 +170,10 @@ fn late_rewards_have_no_top() {
             after: 25,
             every: 1,
         });
-    assert_engine_agrees(&instance, &[KlUcb, EPSILON_GREEDY, Index, Sbp { b: 2.0 }]);
+    assert_engine_agrees(
+        &instance,
+        &[Thrifty, KlUcb, EPSILON_GREEDY, Index, Sbp { b: 2.0 }],
+    );
 }
 
 #[test]
@@ -172,7 +182,7 @@ fn bills_are_known_long_before_their_rewards() {
         after: 15,
         every: 20,
     });
-    assert_engine_agrees(&instance, &[Thompson, EPSILON_GREEDY]);
+    assert_engine_agrees(&instance, &[Thrifty, Thompson, EPSILON_GREEDY]);
 }
 
 #[test]
@@ -182,7 +192,7 @@ fn late_rewards_last_until_the_money_is_gone() {
             after: 20,
             every: 7,
         });
-    assert_engine_agrees(&instance, &[OMEGA_UCB, EPSILON_GREEDY]);
+    assert_engine_agrees(&instance, &[Thrifty, OMEGA_UCB, EPSILON_GREEDY]);
 }
 
 #[test]

@@ -43,9 +43,9 @@ impl<'a> Player<'a> {
         let lp = &state.lp;
         let policy = self.policy;
         match policy {
-            Policy::Thrifty => self.thrifty.decide(state, random),
             Policy::Argmax => vec![formulas::argmax(state, random)],
             Policy::DecayingEpsilon => vec![self.baseline.decide(policy, state, random)],
+            Policy::Thrifty => vec![self.thrifty.decide(state, random)],
             Policy::Oracle => vec![oracle(self.solution, state, random)],
 
             Policy::Spp { b }

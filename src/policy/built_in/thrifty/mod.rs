@@ -2,8 +2,14 @@
 //! still earn, it weighs what saving for an arm costs, and it decides in batches.
 //! docs/policies.md gives the rule in words, and the reason for each part.
 //!
-//! `scores` says how optimistic it is, `saving` which arm it saves on, and `state` what it pulls.
+//! `outlook` says what the rest of the run can pay for, and `bounds` how optimistic that makes it.
+//! `late` stands in for a bound while rewards are awaited, and `scores` keeps both. `saving` says
+//! which arm it saves on, `state` which arms a batch has, and `batch` which of them a period gets.
 
+mod batch;
+mod bounds;
+mod late;
+mod outlook;
 mod saving;
 mod scores;
 mod state;

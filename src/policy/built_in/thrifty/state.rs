@@ -1,16 +1,15 @@
 //! Makes `thrifty`'s decisions, one batch at a time.
 
-use super::saving::{saver_for_pair, saver_for_trial};
+use super::batch::{Batch, batch_size};
+use super::bounds::awaited_rewards;
+use super::saving::{is_worth_an_unknown_bill, saver_for_pair, saver_for_trial, with_true_saver};
 use super::scores::Scores;
-use crate::model::{ArmId, Basis, Family, Stream, Summary};
-use crate::policy::parts::{BasisChooser, KlScore, Optimist, pick_uniformly};
+use crate::model::{ArmId, Basis, Family, Regime, Stream, Summary, Units};
+use crate::policy::parts::pick_uniformly;
 use crate::policy::{
-    Decision, Fence, Plan, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Reason,
-    Repetition, Requirements, Stretch, View,
+    Decision, Fence, Plan, PolicyError, PolicySpec, PolicyState, Problem, Reason, Requirements,
+    Stretch, View,
 };
-
-/// A batch adds at most one part in this many to an arm's pulls, which barely moves its score.
-const BATCH_DIVISOR: u64 = 16;
 
 pub struct Thrifty;
 
@@ -27,9 +26,8 @@ impl PolicySpec for Thrifty {
     fn start(&self, problem: &Problem) -> ThriftyState {
         ThriftyState {
             scores: Scores::new(problem),
-            chooser: BasisChooser::new(problem),
-            rest_of_batch: None,
-            with_bills: (!problem.is_steady()).then(|| Optimist::new(KlScore, problem)),
+            basis: Basis::CHEAPEST,
+            batch: Batch::Over,
         }
     }
 
@@ -40,150 +38,161 @@ impl PolicySpec for Thrifty {
 
 pub struct ThriftyState {
     scores: Scores,
-    chooser: BasisChooser,
-    with_bills: Option<Optimist<KlScore>>,
+    /// The arms of the last batch.
+    basis: Basis,
     /// A pair's arms take turns within a batch, so that no savings lie idle.
-    rest_of_batch: Option<Repetition>,
-}
-
-fn batch_size(view: &View, arm: ArmId) -> u64 {
-    let pulls = view.history.pulls[arm] as u64;
-    (pulls.min(view.periods_left()) / BATCH_DIVISOR).max(1)
+    batch: Batch,
 }
 
 impl ThriftyState {
+    #[inline(never)]
     fn begin_batch(&mut self, view: &View, stream: &mut Stream) -> Decision {
-        self.scores.renew(view);
-        if let Some(untried) = self.cheapest_untried(view, stream) {
-            if view.affords(untried) {
-                return Decision {
-                    plan: Plan::Pull(untried),
-                    reason: Reason::Explore,
-                };
+        self.batch = Batch::Over;
+        // Pulls change an arm's score even while their rewards are still to come.
+        self.basis.for_each_arm(|arm| {
+            if awaited_rewards(view, arm) > 0.0 {
+                self.scores.outdate(arm);
             }
-            if let Some(saver) = saver_for_trial(view, &mut self.scores, untried, stream) {
-                return self.spend_on_pair(view, saver, untried, stream);
-            }
-        }
-        match self.chooser.choose(view, &self.scores.of_arms, stream) {
-            Basis::Single(best) => self.pull_alone(view, best, stream),
-            Basis::Pair { cheap, dear } => {
-                let saver = saver_for_pair(view, &mut self.scores, cheap, dear, stream);
-                self.spend_on_pair(view, saver, dear, stream)
-            }
-        }
-    }
-
-    fn cheapest_untried(&self, view: &View, stream: &mut Stream) -> Option<ArmId> {
-        let surplus = |arm| view.problem.prices.surplus(arm);
-        let first = self.scores.untried().next()?;
-        let as_cheap = self
-            .scores
-            .untried()
-            .take_while(|&arm| surplus(arm) == surplus(first));
-        pick_uniformly(as_cheap, stream)
-    }
-
-    /// Spends on the pair until one of its arms has had its batch.
-    fn spend_on_pair(
-        &mut self,
-        view: &View,
-        cheap: ArmId,
-        dear: ArmId,
-        stream: &mut Stream,
-    ) -> Decision {
-        let cheap_pulls = batch_size(view, cheap);
-        let dear_pulls = batch_size(view, dear);
-        let until_cheap_is_done = cheap_pulls + view.pulls_paid_by(cheap, dear, cheap_pulls - 1);
-        let until_dear_is_done =
-            dear_pulls.saturating_add(view.pulls_to_save(cheap, dear, dear_pulls));
-        let periods = until_cheap_is_done.min(until_dear_is_done);
-
-        let basis = Basis::Pair { cheap, dear };
-        self.rest_of_batch = Some(Repetition {
-            mode: PlayMode::Spend,
-            basis,
-            repeats: periods - 1,
         });
-        PlayMode::Spend.play(basis, view, stream)
-    }
-
-    /// A batch of the best cheap arm, unless a dear one is worth a second look with the money at
-    /// hand.
-    fn pull_alone(&mut self, view: &View, best: ArmId, stream: &mut Stream) -> Decision {
-        let Some(dear) = self.second_look(view, best, stream) else {
-            let plan = Plan::Stretch(Stretch {
-                arm: best,
-                pulls: batch_size(view, best),
-            });
-            return Decision {
-                plan,
-                reason: Reason::Spend,
-            };
-        };
-        let pulls = view
-            .pulls_paid_by(best, dear, 0)
-            .min(batch_size(view, dear));
-        Decision {
-            plan: Plan::Stretch(Stretch { arm: dear, pulls }),
-            reason: Reason::Explore,
+        self.scores.renew(view);
+        if let Some(trial) = self.trial(view, stream) {
+            return trial;
         }
+        let basis = match self.scores.choose(view, stream) {
+            Basis::Pair { cheap, dear } => Basis::Pair {
+                cheap: saver_for_pair(view, &mut self.scores, cheap, dear, stream),
+                dear,
+            },
+            single => single,
+        };
+        self.spend_on(view, basis, stream)
     }
 
-    /// While money piles up unspent, this finds the affordable dear arm that may still beat `best`.
-    fn second_look(&mut self, view: &View, best: ArmId, stream: &mut Stream) -> Option<ArmId> {
-        let affordable = view.problem.prices.dear().leading(|arm| view.affords(arm));
-        let bounds = affordable
-            .clone()
-            .map(|arm| self.scores.generous(view, arm));
+    /// Pulls the cheapest untried arm or saves for it, if there is one and that is worth it.
+    #[inline]
+    fn trial(&mut self, view: &View, stream: &mut Stream) -> Option<Decision> {
+        let prices = &view.problem.prices;
+        let first = self.scores.untried().next()?;
+        let is_as_cheap = |&arm: &ArmId| prices.surplus(arm) == prices.surplus(first);
+        let untried = pick_uniformly(self.scores.untried().take_while(is_as_cheap), stream)?;
+
+        if view.problem.regime == Regime::UntilGone {
+            let is_worth_it = view.affords(untried)
+                && (!prices.is_billed(untried) || is_worth_an_unknown_bill(view, &mut self.scores));
+            return is_worth_it.then(|| self.pull(untried, 1, Reason::Explore));
+        }
+        if view.affords(untried) {
+            return Some(self.pull(untried, 1, Reason::Explore));
+        }
+        let basis = Basis::Pair {
+            cheap: saver_for_trial(view, &mut self.scores, untried, stream)?,
+            dear: untried,
+        };
+        Some(self.spend_on(view, basis, stream))
+    }
+
+    #[inline]
+    fn spend_on(&mut self, view: &View, mut basis: Basis, stream: &mut Stream) -> Decision {
+        if view.problem.regime == Regime::Paced {
+            basis = with_true_saver(view, &mut self.scores, basis, stream);
+        }
+        if let Basis::Single(best) = basis {
+            if let Some(decision) = self.second_look(view, best, stream) {
+                return decision;
+            }
+            let pulls = batch_size(view, best);
+            let surplus = Units::from(view.problem.prices.surplus(best));
+            let stays_safe = surplus >= 0 || view.balance + surplus * Units::from(pulls) >= 0;
+            if stays_safe {
+                return self.pull(best, pulls, Reason::Spend);
+            }
+        }
+        self.begin(view, basis, Batch::of(view, basis), Reason::Spend)
+    }
+
+    /// While money piles up unspent, this pulls the safe dear arm that may still beat `best`.
+    fn second_look(&mut self, view: &View, best: ArmId, stream: &mut Stream) -> Option<Decision> {
+        if view.problem.regime == Regime::UntilGone {
+            return None;
+        }
+        let safe = view.problem.prices.dear().leading(|arm| view.affords(arm));
+        let rate = view.problem.rate_in_units;
+        let dear = safe.filter(|&arm| view.mean_bill_in_units(arm) > rate && arm != best);
+        let bounds = dear.clone().map(|arm| self.scores.generous(view, arm));
         let highest = bounds.reduce(f64::max)?;
         if highest <= self.scores.of_arms[best] {
             return None;
         }
-        let highest_arms: Vec<ArmId> = affordable
+        let highest_arms: Vec<ArmId> = dear
             .filter(|&arm| self.scores.generous(view, arm) == highest)
             .collect();
-        pick_uniformly(highest_arms.iter().copied(), stream)
+        let arm = pick_uniformly(highest_arms.iter().copied(), stream)?;
+
+        if view.problem.is_steady() {
+            let pulls = view.pulls_paid_by(best, arm, 0).min(batch_size(view, arm));
+            return Some(self.pull(arm, pulls, Reason::Explore));
+        }
+        let batch = Batch::while_money_is_spare(view, best, arm)?;
+        Some(self.begin(view, Basis::Single(arm), batch, Reason::Explore))
+    }
+
+    /// Begins a batch that is played period by period.
+    #[inline]
+    fn begin(&mut self, view: &View, basis: Basis, batch: Batch, reason: Reason) -> Decision {
+        self.basis = basis;
+        self.batch = batch;
+        let arm = self.batch.next_arm(view).expect("a new batch has a pull");
+        Decision {
+            plan: Plan::Pull(arm),
+            reason,
+        }
+    }
+
+    /// A whole batch of one arm.
+    #[inline]
+    fn pull(&mut self, arm: ArmId, pulls: u64, reason: Reason) -> Decision {
+        self.basis = Basis::Single(arm);
+        let plan = match pulls {
+            1 => Plan::Pull(arm),
+            _ => Plan::Stretch(Stretch { arm, pulls }),
+        };
+        Decision { plan, reason }
     }
 }
 
 impl PolicyState for ThriftyState {
+    #[inline]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
-        if let Some(with_bills) = &mut self.with_bills {
-            return with_bills.decide(view, stream);
-        }
-        if let Some(batch) = &mut self.rest_of_batch
-            && batch.repeats > 0
-        {
-            batch.repeats -= 1;
-            return Ok(PlayMode::Spend.play(batch.basis, view, stream));
-        }
-        Ok(self.begin_batch(view, stream))
+        Ok(match self.batch.next_arm(view) {
+            Some(arm) => Decision {
+                plan: Plan::Pull(arm),
+                reason: Reason::Spend,
+            },
+            None => self.begin_batch(view, stream),
+        })
     }
 
     #[inline]
-    fn observed(&mut self, view: &View, arm: ArmId, rewards: Summary) {
-        self.scores.observed(arm);
-        if let Some(with_bills) = &mut self.with_bills {
-            with_bills.observed(view, arm, rewards);
-        }
+    fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
+        self.scores.outdate(arm);
     }
 
-    fn billed(&mut self, view: &View, arm: ArmId) {
-        if let Some(with_bills) = &mut self.with_bills {
-            with_bills.billed(view, arm);
-        }
+    #[inline]
+    fn billed(&mut self, _: &View, arm: ArmId) {
+        self.scores.outdate(arm);
     }
 
     #[inline]
     fn fence(&mut self, _: &View) -> Option<Fence> {
-        let batch = self.rest_of_batch.filter(|batch| batch.repeats > 0)?;
-        Some(Fence::without_edges(batch))
+        match self.batch {
+            Batch::Steady(rest) if rest.repeats > 0 => Some(Fence::without_edges(rest)),
+            _ => None,
+        }
     }
 
     fn count_repeats(&mut self, repeats: u64) {
-        if let Some(batch) = &mut self.rest_of_batch {
-            batch.repeats -= repeats;
+        if let Batch::Steady(rest) = &mut self.batch {
+            rest.repeats -= repeats;
         }
     }
 
