@@ -1,10 +1,13 @@
 //! Works out a formula for every arm, decision after decision, and redoes only what has changed.
 
+use fearless_simd::dispatch;
+
 use super::fault::Fault;
 use super::sheet::Sheet;
 use super::steps::Formula;
 use super::variable::Variable;
 use crate::model::Stream;
+use crate::model::lp::WIDEST;
 
 /// So many arms share a sheet, which then stays in the processor's cache while it is filled.
 const ARMS_PER_SHEET: usize = 128;
@@ -79,8 +82,11 @@ impl Evaluator {
                 sheet.do_once(&program.fixed, read);
                 sheet.do_for_all(&program.own, results.len(), read, stream);
             }
-            sheet.do_once(&program.shared, read);
-            sheet.do_for_all(&program.mixed, results.len(), read, stream);
+            // Each lane does the same sums on any vectors, so every processor gives the same bits.
+            dispatch!(*WIDEST, _simd => {
+                sheet.do_once(&program.shared, read);
+                sheet.do_for_all(&program.mixed, results.len(), read, stream);
+            });
             sheet.copy_result(program, results);
         }
         self.starts_afresh = !self.keeps_values();

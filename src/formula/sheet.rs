@@ -1,5 +1,7 @@
 //! The values of a formula's slots for some neighbouring arms, and the steps that fill them.
 
+use std::ops::Range;
+
 use super::fault::Fault;
 use super::operation::{Operation, WithFunction};
 use super::steps::{Action, Program, Slot, Source, Step};
@@ -11,65 +13,43 @@ const LANES: usize = 4;
 /// The values for a few arms, which vector instructions work on together.
 type Block = [f64; LANES];
 
-/// Each slot has a column of blocks. A value that is the same for all arms fills the first block
-/// of its column, and no more.
+/// Each slot has a column of blocks, with a value for each arm.
 pub(super) struct Sheet {
     blocks: Vec<Block>,
     blocks_per_slot: usize,
-}
-
-/// Where the values of one slot stand.
-#[derive(Clone, Copy)]
-struct Column {
-    start: usize,
-    /// It has every bit if the values differ by arm, and otherwise none.
-    mask: usize,
-}
-
-impl Column {
-    #[inline(always)]
-    fn position_of(self, block: usize) -> usize {
-        self.start + (block & self.mask)
-    }
 }
 
 impl Sheet {
     pub fn new(program: &Program, arms: usize) -> Self {
         let blocks_per_slot = arms.div_ceil(LANES);
         Self {
-            // The lanes past the last arm stay NaN, which every function is quick to pass on.
+            // A lane past the last arm stays NaN, which every function is quick to pass on.
             blocks: vec![[f64::NAN; LANES]; program.all.len() * blocks_per_slot],
             blocks_per_slot,
         }
     }
 
     #[inline(always)]
-    fn column(&self, slot: Slot, differs_by_arm: bool) -> Column {
-        Column {
-            start: slot.0 * self.blocks_per_slot,
-            mask: if differs_by_arm { usize::MAX } else { 0 },
-        }
+    fn column(&self, slot: Slot) -> Range<usize> {
+        let start = slot.0 * self.blocks_per_slot;
+        start..start + self.blocks_per_slot
     }
 
     #[inline(always)]
-    fn operand_column(&self, step: &Step, position: usize) -> Column {
-        self.column(step.operands[position], step.operands_differ[position])
-    }
-
-    #[inline(always)]
-    fn value(&self, column: Column, arm: usize) -> f64 {
-        self.blocks[column.position_of(arm / LANES)][arm % LANES]
+    fn value(&self, slot: Slot, arm: usize) -> f64 {
+        self.blocks.as_flattened()[LANES * self.column(slot).start + arm]
     }
 
     #[inline(always)]
     fn operands_of_arm(&self, step: &Step, arm: usize) -> [f64; 3] {
-        let operand = |position| self.value(self.operand_column(step, position), arm);
+        let operand = |position: usize| self.value(step.operands[position], arm);
         [operand(0), operand(1), operand(2)]
     }
 
     #[inline(always)]
     fn set(&mut self, slot: Slot, arm: usize, value: f64) {
-        self.blocks[slot.0 * self.blocks_per_slot + arm / LANES][arm % LANES] = value;
+        let position = LANES * self.column(slot).start + arm;
+        self.blocks.as_flattened_mut()[position] = value;
     }
 
     /// The result of a step that draws nothing, for one arm.
@@ -84,11 +64,16 @@ impl Sheet {
     }
 
     /// Does steps whose results are the same for all arms.
-    #[inline]
+    #[inline(always)]
     pub fn do_once(&mut self, steps: &[Step], read: impl Fn(Variable, usize) -> f64) {
         for step in steps {
             let value = self.result_of(step, 0, &read);
-            self.blocks[step.slot.0 * self.blocks_per_slot] = [value; LANES];
+            if step.is_read_by_arm {
+                let column = self.column(step.slot);
+                self.blocks[column].fill([value; LANES]);
+            } else {
+                self.set(step.slot, 0, value);
+            }
         }
     }
 
@@ -105,7 +90,7 @@ impl Sheet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn do_for_all(
         &mut self,
         steps: &[Step],
@@ -140,22 +125,18 @@ impl Sheet {
 
     #[inline(always)]
     pub fn copy_result(&self, program: &Program, results: &mut [f64]) {
-        let column = &self.blocks[program.result.0 * self.blocks_per_slot..];
-        if program.result_differs {
-            results.copy_from_slice(&column.as_flattened()[..results.len()]);
-        } else {
-            results.fill(column[0][0]);
-        }
+        let column = self.blocks[self.column(program.result)].as_flattened();
+        results.copy_from_slice(&column[..results.len()]);
     }
 
     /// Follows a result that is NaN back to the step that made it from numbers.
     pub fn fault(&self, program: &Program, arm: usize) -> Option<Fault> {
-        let result = self.column(program.result, program.result_differs);
-        if !self.value(result, arm).is_nan() {
+        if !self.value(program.result, arm).is_nan() {
             return None;
         }
         let mut step = &program.all[program.result.0];
         loop {
+            let arm = if step.stage.differs_by_arm() { arm } else { 0 };
             let operands = self.operands_of_arm(step, arm);
             let [first, second, _] = operands;
             let fault = match step.action {
@@ -188,20 +169,14 @@ impl WithFunction for EveryBlock<'_> {
     #[inline(always)]
     fn run(self, function: impl Fn(f64, f64, f64) -> f64) {
         let Self { sheet, step } = self;
-        let first = sheet.operand_column(step, 0);
-        let second = sheet.operand_column(step, 1);
-        let third = sheet.operand_column(step, 2);
-        let start = step.slot.0 * sheet.blocks_per_slot;
-        let (filled, unfilled) = sheet.blocks.split_at_mut(start);
-        for (block, target) in unfilled[..sheet.blocks_per_slot].iter_mut().enumerate() {
-            // An index that cannot fail costs nothing where the function ignores that operand.
-            let operand = |column: Column| {
-                let values = filled.get(column.position_of(block));
-                *values.unwrap_or(&[f64::NAN; LANES])
-            };
-            let a = operand(first);
-            let b = operand(second);
-            let c = operand(third);
+        let [first, second, third] = step.operands.map(|slot| sheet.column(slot));
+        let target = sheet.column(step.slot);
+        let (filled, unfilled) = sheet.blocks.split_at_mut(target.start);
+        let operands = filled[first]
+            .iter()
+            .zip(&filled[second])
+            .zip(&filled[third]);
+        for (target, ((a, b), c)) in unfilled.iter_mut().zip(operands) {
             for lane in 0..LANES {
                 target[lane] = function(a[lane], b[lane], c[lane]);
             }

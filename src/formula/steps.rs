@@ -34,8 +34,9 @@ pub(super) struct Step {
     pub action: Action,
     /// The last operand is repeated to fill these. A step with no operand has its own slot.
     pub operands: [Slot; 3],
-    /// Whether each operand has a value for each arm.
-    pub operands_differ: [bool; 3],
+    /// Whether it is the result, or an operand of a step that differs by arm. If not, a value that
+    /// all arms share is kept for the first arm only.
+    pub is_read_by_arm: bool,
     pub slot: Slot,
     pub stage: Stage,
 }
@@ -97,24 +98,25 @@ impl Steps {
             Action::Draw(_) => Stage::Mixed,
         };
         let mut operands = [slot; 3];
-        let mut operands_differ = [false; 3];
         for (position, &operand) in given.iter().enumerate() {
-            let operand_stage = self.list[operand.0].stage;
-            stage = stage | operand_stage;
+            stage = stage | self.list[operand.0].stage;
             operands[position..].fill(operand);
-            operands_differ[position..].fill(operand_stage.differs_by_arm());
+        }
+        for operand in given {
+            self.list[operand.0].is_read_by_arm |= stage.differs_by_arm();
         }
         self.list.push(Step {
             action,
             operands,
-            operands_differ,
+            is_read_by_arm: false,
             slot,
             stage,
         });
         slot
     }
 
-    pub fn finish(self, result: Slot) -> Formula {
+    pub fn finish(mut self, result: Slot) -> Formula {
+        self.list[result.0].is_read_by_arm = true;
         let of_stage = |stage| {
             let steps = self.list.iter().filter(|step| step.stage == stage);
             steps.cloned().collect()
@@ -125,7 +127,6 @@ impl Steps {
             own: of_stage(Stage::Own),
             mixed: of_stage(Stage::Mixed),
             result,
-            result_differs: self.list[result.0].stage.differs_by_arm(),
             all: self.list,
         }))
     }
@@ -141,7 +142,6 @@ pub(super) struct Program {
     pub own: Vec<Step>,
     pub mixed: Vec<Step>,
     pub result: Slot,
-    pub result_differs: bool,
 }
 
 /// A compiled formula. Its clones share the steps.

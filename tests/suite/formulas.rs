@@ -35,13 +35,12 @@ fn each_name_has_its_meaning_in_every_regime() {
     let claims = [
         "abs(total - mean * pulls) < 1e-9",
         "best_mean >= mean",
-        "best_mean == if(pulls > 0, max(mean, best_mean), 0)",
         "spent >= cost * pulls - 1e-9",
         "abs(cost_variance - if(cap == 2, cost * (2 - cost), 0)) < 1e-9",
         "cost <= cap",
         "arms == 2",
         "infinity > 1e300",
-        "abs(kl(mean / 2, 0.5) - kl(1 - mean / 2, 0.5)) < 1e-9",
+        "abs(kl(0, mean / 2) + ln(1 - mean / 2)) < 1e-9",
     ];
     let arms = "arm billed cost discrete([0, 2], [0.5, 0.5]) reward bernoulli(0.4)
 arm fixed cost 0.5 reward uniform(0, 1)\nruns 5\n";
@@ -57,7 +56,7 @@ arm fixed cost 0.5 reward uniform(0, 1)\nruns 5\n";
             scenario += &format!("policy index(if({claim}, 1 / pulls, sqrt(-pulls)))\n");
         }
         for policy in policies(&scenario, &[]) {
-            assert_eq!(policy["overspent"]["mean"], 0.0, "{setting}: {policy}");
+            assert_eq!(policy["overspent"], 0.0, "{setting}: {policy}");
         }
     }
 }

@@ -12,7 +12,8 @@ const LANES: usize = 8;
 /// With fewer arms than this, choosing the vector instructions costs more than they save.
 const FEWEST_FOR_VECTORS: usize = 2 * LANES;
 
-static WIDEST: LazyLock<Level> = LazyLock::new(Level::new);
+/// The widest vector instructions that the processor has.
+pub static WIDEST: LazyLock<Level> = LazyLock::new(Level::new);
 
 /// The two highest worths.
 #[derive(Clone, Copy, Debug, PartialEq)]

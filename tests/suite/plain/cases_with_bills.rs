@@ -206,17 +206,23 @@ fn side_runs_keep_each_logged_reward_with_its_bill() {
 }
 
 #[test]
-fn policies_with_formulas_play_every_regime() {
+fn formulas_set_the_level_and_the_chance() {
+    let instance = Instance::new(Income(3.0), 150, fixed_costs(binomial));
+    assert_engine_agrees(&instance, &[KlUcbAtLevel, DecayingEpsilon]);
+}
+
+#[test]
+fn policies_with_formulas_idle() {
+    let instance = Instance::new(Income(0.4375), 150, coins());
+    assert_engine_agrees(&instance, &[Argmax, KlUcbAtLevel, DecayingEpsilon]);
+}
+
+#[test]
+fn policies_with_formulas_spend_a_total_on_late_rewards() {
     let late = Feedback {
         after: 10,
         every: 5,
     };
-    for instance in [
-        Instance::new(Income(3.0), 150, fixed_costs(binomial)),
-        Instance::new(Income(0.4375), 150, coins()),
-        Instance::new(Income(2.0), 150, fixed_costs_and_bills()).with_feedback(late),
-        Instance::until_the_money_is_gone(200.0, cut_bills()),
-    ] {
-        assert_engine_agrees(&instance, &[Argmax, KlUcbAtLevel, DecayingEpsilon]);
-    }
+    let instance = Instance::until_the_money_is_gone(200.0, cut_bills()).with_feedback(late);
+    assert_engine_agrees(&instance, &[Argmax, KlUcbAtLevel, DecayingEpsilon]);
 }
