@@ -148,6 +148,12 @@ impl Family {
         let mean = sample.mean();
         let divergence = level / sample.count;
         match self {
+            // Newton's method needs a slope, and at the mean there is none.
+            Self::Binomial { .. } | Self::Bounded { .. } | Self::Poisson | Self::Exponential
+                if level == 0.0 =>
+            {
+                mean
+            }
             Self::Binomial { trials } => trials * coin_bound(mean / trials, divergence / trials),
             Self::Normal { variance } => mean + (2.0 * variance * divergence).sqrt(),
             Self::Poisson => poisson_bound(mean, divergence),
