@@ -102,7 +102,12 @@ impl Thrifty {
     }
 
     fn choose_batch(&mut self, state: &State, random: &mut Random) -> Batch {
-        let mut scores = self.scores.renew(state);
+        let mut last_batch = Vec::new();
+        if let Some(batch) = &self.batch {
+            last_batch.push(batch.cheap);
+            last_batch.extend(batch.dear);
+        }
+        let mut scores = self.scores.renew(&last_batch, state);
         let mut untried = Vec::new();
         for arm in state.arms() {
             if scores.rewards[arm] == f64::INFINITY {

@@ -39,7 +39,7 @@ pub struct KeptScores {
 
 impl KeptScores {
     /// Steps 1 and 2.
-    pub fn renew(&mut self, state: &State) -> Scores {
+    pub fn renew(&mut self, last_batch: &[usize], state: &State) -> Scores {
         let left = match state.horizon {
             Some(_) => state.periods_left() as f64,
             None => state.balance,
@@ -58,7 +58,8 @@ impl KeptScores {
         self.scored_at.resize(arms, (0, 0.0));
         for arm in state.declared.clone() {
             let now = (state.pulls[arm], state.samples[arm].count);
-            if renew_all || self.scored_at[arm] != now {
+            let is_awaited = last_batch.contains(&arm) && now.0 as f64 > now.1;
+            if renew_all || is_awaited || self.scored_at[arm] != now {
                 self.scores.rewards[arm] = reward_score(arm, state);
                 self.scores.bills[arm] = bill_score(arm, state);
                 self.scored_at[arm] = now;
