@@ -98,6 +98,9 @@ pub struct ScenarioArguments {
 pub struct RunArguments {
     #[command(flatten)]
     pub scenario: ScenarioArguments,
+    /// More scenarios, to run in turn with the same options
+    #[arg(value_name = "MORE", conflicts_with_all = ["out", "format"])]
+    pub more_files: Vec<PathBuf>,
     /// Periods in a run, in place of the scenario's
     #[arg(long, value_name = "N", value_parser = |text: &str| parse_whole(text, 1, MAX_HORIZON))]
     pub horizon: Option<u64>,

@@ -1,5 +1,8 @@
 //! The `run` command, and `solve`, which stops short of simulating.
 
+use std::iter;
+use std::path::Path;
+
 use super::arguments::{PrintFormat, RunArguments, ScenarioArguments};
 use super::error::{CommandError, CommandResult, succeed_if};
 use super::load::{CheckedFile, read_and_check};
@@ -11,9 +14,10 @@ use crate::experiment::{self, Pace, Results, failed_expectations, unmet_errors};
 use crate::files::OutputFolder;
 use crate::interpret::{Overrides, Scenario};
 use crate::report::{self, render};
+use crate::text::printable;
 
 pub fn solve(arguments: &ScenarioArguments) -> CommandResult {
-    let (scenario, file) = load(arguments, &overrides::of_assignments(&arguments.set))?;
+    let (scenario, file) = load(&arguments.file, arguments, &overrides::of_assignments(&arguments.set))?;
     let source = text_with_options(&file.source.text, &spell_assignments(&arguments.set));
     match experiment::solve(&scenario) {
         Ok(results) => print_results(&results, &source, arguments.format),
@@ -21,10 +25,38 @@ pub fn solve(arguments: &ScenarioArguments) -> CommandResult {
     }
 }
 
+/// Every scenario is checked before any is simulated, and one that then fails stops no other.
 pub fn run(arguments: &RunArguments) -> CommandResult {
-    let (scenario, file) = load(&arguments.scenario, &overrides::of_run(arguments))?;
-    let folder = prepare_output_folder(arguments, &scenario, &file)?;
+    let overrides = overrides::of_run(arguments);
+    let mut ready = Vec::new();
+    for path in iter::once(&arguments.scenario.file).chain(&arguments.more_files) {
+        let (scenario, file) = load(path, &arguments.scenario, &overrides)?;
+        let folder = prepare_output_folder(path, arguments, &scenario, &file)?;
+        ready.push((scenario, file, folder));
+    }
     let pool = thread_pool(arguments.threads)?;
+    let mut have_all_passed = true;
+    for (position, (scenario, file, folder)) in ready.into_iter().enumerate() {
+        if !arguments.more_files.is_empty() {
+            let gap = if position > 0 { "\n" } else { "" };
+            let name = printable(&file.source.name);
+            print_with(|out| writeln!(out, "{gap}==> {name} <=="))?;
+        }
+        match run_one(arguments, &pool, scenario, file, folder) {
+            Err(CommandError::Reported) => have_all_passed = false,
+            outcome => outcome?,
+        }
+    }
+    succeed_if(have_all_passed)
+}
+
+fn run_one(
+    arguments: &RunArguments,
+    pool: &rayon::ThreadPool,
+    scenario: Scenario,
+    file: CheckedFile,
+    folder: OutputFolder,
+) -> CommandResult {
     let pace = if arguments.stepwise {
         Pace::Stepwise
     } else {
@@ -64,10 +96,11 @@ pub fn run(arguments: &RunArguments) -> CommandResult {
 
 /// Checks the scenario and prints its diagnostics. It fails if one of them is an error.
 fn load(
+    path: &Path,
     arguments: &ScenarioArguments,
     overrides: &Overrides,
 ) -> CommandResult<(Scenario, CheckedFile)> {
-    let mut file = read_and_check(&arguments.file, overrides)?;
+    let mut file = read_and_check(path, overrides)?;
     print_diagnostics(&file.analysis.diagnostics, &file.source);
     let Some(scenario) = file.analysis.scenario.take() else {
         return Err(CommandError::Reported);
@@ -78,12 +111,13 @@ fn load(
 
 /// Makes sure that every report can be saved, before any time is spent on simulating.
 fn prepare_output_folder(
+    path: &Path,
     arguments: &RunArguments,
     scenario: &Scenario,
     file: &CheckedFile,
 ) -> CommandResult<OutputFolder> {
     let chosen = arguments.out.as_deref();
-    let folder = OutputFolder::new(&arguments.scenario.file, chosen, &file.logs_read);
+    let folder = OutputFolder::new(path, chosen, &file.logs_read);
     let mut refusals = Vec::new();
     for output in &scenario.outputs {
         if let Err(refusal) = folder.prepare(output) {

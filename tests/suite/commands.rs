@@ -177,3 +177,28 @@ fn only_a_bandit_file_has_an_output_folder_of_its_own() {
     folder.run(&["run", "exp.v1", "--out", "v1"]).success();
     assert!(folder.path("v1/x.csv").exists());
 }
+
+#[test]
+fn several_scenarios_are_all_checked_and_then_all_run() {
+    let scenario = |condition: &str| {
+        format!(
+            "let x = 1\nbudget unlimited\narm a reward constant(x)\n\
+             report solution to \"z.csv\"\nexpect {condition}\n"
+        )
+    };
+    let folder = Folder::with(&[
+        ("fails.bandit", &scenario("optimum == 1")),
+        ("holds.bandit", &scenario("optimum == 7")),
+        ("wrong.bandit", &scenario("optimum ==")),
+    ]);
+    folder.run(&["run", "holds.bandit", "wrong.bandit"]).failure(1);
+    assert!(!folder.path("holds.out/z.csv").exists());
+
+    let both = folder.run(&["run", "fails.bandit", "holds.bandit", "--set", "x=7"]);
+    assert_eq!(both.status, 1);
+    assert!(both.stderr.contains("[fails.bandit:") && !both.stderr.contains("[holds.bandit:"));
+    assert!(both.stdout.contains("\n==> holds.bandit <==\n"));
+    assert_eq!(folder.read("fails.out/z.csv"), folder.read("holds.out/z.csv"));
+
+    folder.run(&["run", "fails.bandit", "holds.bandit", "--out", "shared"]).failure(2);
+}
