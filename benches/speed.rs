@@ -37,6 +37,7 @@ fn main() {
     bench.budgeted();
     bench.arms();
     bench.distributions();
+    bench.draws();
     bench.commands();
 }
 
@@ -250,6 +251,29 @@ impl Bench<'_> {
         self.table("ns a period, by reward", &policies, &rows, |reward| {
             let time = |policy| self.nanoseconds_a_period(4, reward, policy);
             policies.map(time).to_vec()
+        });
+    }
+
+    /// Policies share a run's instance, so what a further policy adds is the time of the run alone.
+    fn draws(&self) {
+        let rows = [
+            "budget unlimited; arm a reward bernoulli(p[i])",
+            "budget 0.5; arm a cost c[i] reward bernoulli(p[i])",
+            "budget 0.5; arm a cost bernoulli(c[i]) reward bernoulli(p[i])",
+        ];
+        let columns = ["the run alone", "with its instance"];
+        self.table("µs a run of ucb1, 10 drawn arms", &columns, &rows, |row| {
+            let mut scenario = format!("{} for i in 1..10\n", row.replace("; ", "\n"));
+            scenario += "let p = draw(uniform(0, 1), 10)\n";
+            if row.contains("c[i]") {
+                scenario += "let c = draw(uniform(0.01, 0.6), 10)\n";
+            }
+            let time = |policies| {
+                let policies = format!("policy p = ucb1(c = 2 + x / 1e9) for x in 1..{policies}");
+                self.microseconds_a_run(&format!("{scenario}{policies}"), 500.0, &[])
+            };
+            let alone = time(1);
+            vec![(time(5) - alone) / 4.0, alone]
         });
     }
 

@@ -17,7 +17,11 @@ use crate::report::{self, render};
 use crate::text::printable;
 
 pub fn solve(arguments: &ScenarioArguments) -> CommandResult {
-    let (scenario, file) = load(&arguments.file, arguments, &overrides::of_assignments(&arguments.set))?;
+    let (scenario, file) = load(
+        &arguments.file,
+        arguments,
+        &overrides::of_assignments(&arguments.set),
+    )?;
     let source = text_with_options(&file.source.text, &spell_assignments(&arguments.set));
     match experiment::solve(&scenario) {
         Ok(results) => print_results(&results, &source, arguments.format),

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lower_bound::lower_bound;
 use super::lp::BilledLp;
+use super::short_fraction::compare;
 use super::{
     Arm, Budget, DeclaredId, Family, Feedback, Fraction, Interval, MAX_HORIZON, NoBound, PerArm,
     Price, PriceFault, Prices, Solution, to_float,
@@ -154,7 +155,7 @@ fn lowest_mean_bill(declared: &[Arm]) -> (DeclaredId, Fraction) {
     let mean_bills = declared.iter().map(|arm| arm.cost.mean().to_fraction());
     let (position, bill) = mean_bills
         .enumerate()
-        .min_by(|(_, first), (_, second)| first.cmp(second))
+        .min_by(|(_, first), (_, second)| compare(first, second))
         .expect("an instance has an arm");
     (DeclaredId(position), bill)
 }

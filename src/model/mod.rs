@@ -19,6 +19,7 @@ mod numbering;
 mod posterior;
 mod prices;
 pub mod sampling;
+mod short_fraction;
 mod solution;
 mod stream;
 mod sub_gamma;
@@ -36,12 +37,11 @@ pub use instance::{Instance, InstanceFault, Outliers};
 pub use interval::{Interval, Side};
 pub use limits::{MAX_ARMS, MAX_HORIZON, MAX_SIZE};
 pub use lower_bound::NoBound;
-pub use number::{
-    Fraction, Number, NumberFault, printed_decimal, rounded_up, to_float, with_six_digits,
-};
+pub use number::{Fraction, Number, NumberFault, printed_decimal, rounded_up, with_six_digits};
 pub use numbering::{ArmId, ArmRange, ArmSet, DeclaredId, PerArm};
 pub use posterior::{Posterior, TailEnvelope};
 pub use prices::{Price, PriceFault, Prices, Regime};
+pub use short_fraction::to_float;
 pub use solution::Solution;
 pub use stream::Stream;
 pub use sub_gamma::SubGamma;

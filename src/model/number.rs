@@ -6,22 +6,10 @@ use std::fmt;
 use dashu_base::{Abs, BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
+use super::short_fraction::{compare, to_float};
 use crate::text::significant;
 
 pub type Fraction = dashu_ratio::RBig;
-
-/// The float nearest to a fraction.
-pub fn to_float(value: &Fraction) -> f64 {
-    /// Whole numbers up to this are floats, so one division of two rounds their ratio rightly.
-    const LARGEST_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
-    if let Ok(numerator) = i64::try_from(value.numerator())
-        && let Ok(denominator) = u64::try_from(value.denominator())
-        && numerator.unsigned_abs().max(denominator) <= LARGEST_EXACT
-    {
-        return numerator as f64 / denominator as f64;
-    }
-    value.to_f64().value()
-}
 
 /// Rounds a finite float to six significant digits, or to a whole number if that has more.
 pub fn with_six_digits(value: f64) -> Fraction {
@@ -309,7 +297,7 @@ impl PartialOrd for Number {
     /// `0.97`.
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
-            (Self::Exact(a), Self::Exact(b)) => Some(a.cmp(b)),
+            (Self::Exact(a), Self::Exact(b)) => Some(compare(a, b)),
             _ => self.to_f64().partial_cmp(&other.to_f64()),
         }
     }

@@ -2,6 +2,7 @@
 
 use dashu_base::Gcd;
 
+use super::short_fraction::compare;
 use super::unit::{Amounts, fit_to_unit, in_units, opening_in_units};
 use super::{ArmId, ArmRange, Basis, Budget, DeclaredId, Fraction, PerArm, Units, to_float};
 
@@ -76,7 +77,7 @@ impl Prices {
     /// Under a paced budget whose income covers no cap, `idle` joins as the last declared arm.
     pub fn new(budget: &Budget, declared: &[Price]) -> Result<Self, PriceFault> {
         let mut declared_ids: Vec<DeclaredId> = (0..declared.len()).map(DeclaredId).collect();
-        declared_ids.sort_by_key(|id| declared[id.0].cap());
+        declared_ids.sort_by(|a, b| compare(declared[a.0].cap(), declared[b.0].cap()));
         let cheapest = declared_ids[0];
         let dearest = declared_ids[declared.len() - 1];
         check_affordable(budget, declared, cheapest)?;

@@ -2,6 +2,7 @@
 
 use dashu_base::Sign;
 
+use super::short_fraction::compare;
 use super::{
     Arm, ArmId, ArmRange, Bases, Basis, Budget, Cost, Fraction, Number, PerArm, Prices, Regime,
     to_float,
@@ -84,15 +85,27 @@ impl Solution {
         let frontier = self.frontier();
         let cheap_corners = frontier.partition_point(|&arm| self.surpluses[arm] >= Fraction::ZERO);
         let cheap = frontier[cheap_corners - 1];
-        if let Some(&dear) = frontier.get(cheap_corners) {
+        let dear = frontier.get(cheap_corners).copied();
+        if let Some(dear) = dear {
             self.price = self.slope(cheap, dear);
         }
 
         // A pull is worth its mean, plus the reward that the money it saves will buy.
-        let worth = |arm: ArmId| &self.means[arm] + &self.price * &self.surpluses[arm];
+        let worth = |arm: ArmId| {
+            // Exact arithmetic takes time even on zero, and every drawn instance is solved.
+            if self.price.is_zero() {
+                return self.means[arm].clone();
+            }
+            &self.means[arm] + &self.price * &self.surpluses[arm]
+        };
         self.optimum = worth(cheap);
-        let arms = self.means.arms();
-        self.reduced_costs = arms.map(|arm| &self.optimum - worth(arm)).collect();
+        let reduced_cost = |arm| {
+            if arm == cheap || Some(arm) == dear {
+                return Fraction::ZERO;
+            }
+            &self.optimum - worth(arm)
+        };
+        self.reduced_costs = self.means.arms().map(reduced_cost).collect();
     }
 
     fn slope(&self, from: ArmId, to: ArmId) -> Fraction {
@@ -108,11 +121,11 @@ impl Solution {
     /// The same, if there were no other arms than these.
     pub fn frontier_of(&self, arms: ArmRange) -> Vec<ArmId> {
         let mut arms: Vec<ArmId> = arms.collect();
-        arms.sort_by_key(|&arm| &self.mean_bills[arm]);
+        arms.sort_by(|&a, &b| compare(&self.mean_bills[a], &self.mean_bills[b]));
         let mut corners: Vec<ArmId> = Vec::new();
         for arm in arms {
             if let Some(&last) = corners.last() {
-                if self.means[arm] <= self.means[last] {
+                if compare(&self.means[arm], &self.means[last]).is_le() {
                     continue;
                 }
                 if self.mean_bills[arm] == self.mean_bills[last] {

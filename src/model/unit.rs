@@ -1,5 +1,6 @@
 //! Finds the unit of money, of which the income, the opening and every cap are whole multiples.
 
+use super::short_fraction::whole_ratio;
 use super::{Fraction, to_float};
 
 /// Money, as a whole number of the unit.
@@ -76,6 +77,8 @@ fn common_unit<'a>(
     for amount in amounts.filter(|amount| !amount.is_zero()) {
         unit = if unit.is_zero() {
             amount.clone()
+        } else if whole_ratio(amount, &unit).is_some() {
+            continue;
         } else {
             &unit / (amount / &unit).denominator()
         };
@@ -88,7 +91,9 @@ fn common_unit<'a>(
 
 /// An income or a cap in units.
 pub fn in_units(amount: &Fraction, unit: &Fraction) -> i64 {
-    i64::try_from((amount / unit).trunc()).expect("amounts are within MAX_UNITS")
+    whole_ratio(amount, unit).unwrap_or_else(|| {
+        i64::try_from((amount / unit).trunc()).expect("amounts are within MAX_UNITS")
+    })
 }
 
 /// The opening in units, unless it is so large that a balance could overflow.

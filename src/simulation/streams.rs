@@ -28,8 +28,10 @@ pub fn bill_stream(seed: u64, run: u64, arm: DeclaredId) -> Stream {
 pub fn instance_stream(seed: u64, run: u64, words: [&str; 2]) -> Stream {
     // This is the FNV-1a hash, which is the same on every system. No text has the byte 0xff.
     let mut owner: u64 = 0xcbf2_9ce4_8422_2325;
-    for byte in words.iter().flat_map(|word| word.bytes().chain([0xff])) {
-        owner = (owner ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let mut add = |byte: u8| owner = (owner ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    for word in words {
+        word.bytes().for_each(&mut add);
+        add(0xff);
     }
     stream(seed, run, owner)
 }

@@ -191,14 +191,21 @@ fn several_scenarios_are_all_checked_and_then_all_run() {
         ("holds.bandit", &scenario("optimum == 7")),
         ("wrong.bandit", &scenario("optimum ==")),
     ]);
-    folder.run(&["run", "holds.bandit", "wrong.bandit"]).failure(1);
+    folder
+        .run(&["run", "holds.bandit", "wrong.bandit"])
+        .failure(1);
     assert!(!folder.path("holds.out/z.csv").exists());
 
     let both = folder.run(&["run", "fails.bandit", "holds.bandit", "--set", "x=7"]);
     assert_eq!(both.status, 1);
     assert!(both.stderr.contains("[fails.bandit:") && !both.stderr.contains("[holds.bandit:"));
     assert!(both.stdout.contains("\n==> holds.bandit <==\n"));
-    assert_eq!(folder.read("fails.out/z.csv"), folder.read("holds.out/z.csv"));
+    assert_eq!(
+        folder.read("fails.out/z.csv"),
+        folder.read("holds.out/z.csv")
+    );
 
-    folder.run(&["run", "fails.bandit", "holds.bandit", "--out", "shared"]).failure(2);
+    folder
+        .run(&["run", "fails.bandit", "holds.bandit", "--out", "shared"])
+        .failure(2);
 }

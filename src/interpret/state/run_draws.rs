@@ -1,7 +1,13 @@
 //! The run whose instance is being checked, and what has been drawn for it so far.
 
-use super::value::Value;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::value::{Evaluated, Value};
+use crate::diagnostic::Span;
 use crate::model::Number;
+use crate::model::distribution::Distribution;
 use crate::text::{grouped, shortened};
 
 /// A message shows no more drawn numbers than this.
@@ -24,6 +30,8 @@ pub struct RunDraws {
     pub notes: Vec<DrawnValue>,
     /// Notes take time, so a simulation does without them until it needs a message.
     pub takes_no_notes: bool,
+    /// The distributions of `draw` that are the same throughout the case, by where they are written.
+    pub steady_sources: HashMap<Span, Evaluated<Arc<dyn Distribution>>>,
 }
 
 /// What one part of a scenario has drawn, under the name that messages and columns give it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::money::check_amount;
 use super::rewards::{check_distribution, distribution_in};
-use crate::catalogue::{self, DISTRIBUTIONS, Group};
+use crate::catalogue::{self, DISTRIBUTIONS, FUNCTIONS};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::interpret::state::{Checked, Checker, Evaluated};
 use crate::model::distribution::Distribution;
@@ -34,7 +34,7 @@ fn called_distribution<'e>(checker: &Checker, cost: &'e Expression) -> Option<Ca
     if is_known {
         return Some(callee);
     }
-    if Group::Function.member(name).is_some() || catalogue::advice_on_function(name).is_some() {
+    if catalogue::find(FUNCTIONS, name).is_some() || catalogue::advice_on_function(name).is_some() {
         return None;
     }
     let known: Vec<&str> = catalogue::names(DISTRIBUTIONS).collect();

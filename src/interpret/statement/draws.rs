@@ -2,6 +2,8 @@
 //!
 //! Nothing may differ from run to run unless it is checked through one of the functions here.
 
+use std::sync::Arc;
+
 use super::rewards::check_distribution;
 use crate::catalogue::{DRAW, ParameterKind};
 use crate::diagnostic::{Code, Diagnostic};
@@ -9,6 +11,7 @@ use crate::interpret::expression::{bind, drawn_length, evaluate, evaluate_in_dom
 use crate::interpret::state::{
     Checked, Checker, Drawing, DrawnValue, Evaluated, Reported, Value, Varies,
 };
+use crate::model::distribution::Distribution;
 use crate::model::{Number, with_six_digits};
 use crate::simulation::instance_stream;
 use crate::syntax::{Callee, Expression};
@@ -103,12 +106,7 @@ fn evaluate_draw(checker: &mut Checker, callee: Callee) -> Checked<Evaluated<Val
         return Err(Reported);
     }
     let (_, source) = bound.arguments[0];
-    let distribution = match source.callee() {
-        Some(call) if checker.scope.binding(call.name).is_none() || !call.arguments.is_empty() => {
-            check_distribution(checker, call)
-        }
-        _ => Err(checker.report(not_a_distribution(source))),
-    };
+    let distribution = check_source(checker, source);
     let count = bound.arguments.get(1).map(|&(parameter, count)| {
         let ParameterKind::Number(domain) = parameter.kind else {
             unreachable!("a count is a number");
@@ -139,6 +137,27 @@ fn evaluate_draw(checker: &mut Checker, callee: Callee) -> Checked<Evaluated<Val
         checker.draws.own_numbers.extend_from_slice(numbers);
     }
     Ok(drawn)
+}
+
+/// The distribution that a `draw` is from.
+fn check_source(
+    checker: &mut Checker,
+    source: &Expression,
+) -> Checked<Evaluated<Arc<dyn Distribution>>> {
+    if let Some(known) = checker.draws.steady_sources.get(&source.span) {
+        return Ok(known.clone());
+    }
+    let is_variable =
+        |call: &Callee| call.arguments.is_empty() && checker.scope.binding(call.name).is_some();
+    let Some(call) = source.callee().filter(|call| !is_variable(call)) else {
+        return Err(checker.report(not_a_distribution(source)));
+    };
+    let distribution = check_distribution(checker, call)?;
+    if !distribution.varies.with_run && !distribution.varies.with_loop {
+        let known = distribution.clone();
+        checker.draws.steady_sources.insert(source.span, known);
+    }
+    Ok(distribution)
 }
 
 fn not_a_distribution(source: &Expression) -> Diagnostic {

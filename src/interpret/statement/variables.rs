@@ -171,6 +171,7 @@ impl<'a> Variables<'a> {
     /// Gives the names that depend on a draw their values in the first run of the case.
     pub fn enter_first_run(&self, checker: &mut Checker, seed: u64) {
         checker.draws.begin(seed, 0);
+        checker.draws.steady_sources.clear();
         for &(name, expression) in &self.drawn {
             assign(checker, name, expression);
         }

@@ -28,7 +28,10 @@ pub struct Binomial {
 
 impl Binomial {
     pub fn new(trials: u64, chance: &Number) -> Self {
-        let mean = chance.times(&trials.into()).expect("a chance is at most 1");
+        let mean = match trials {
+            1 => chance.clone(),
+            _ => chance.times(&trials.into()).expect("a chance is at most 1"),
+        };
         let chance = chance.to_f64();
         let table = if trials <= MOST_TRIALS_IN_TABLE {
             table(trials, chance)
@@ -127,8 +130,8 @@ fn table(trials: u64, chance: f64) -> Vec<u64> {
             chances_above[count] += chance * (reached - chances_above[count]);
         }
     }
-    let scaled = |chance: &f64| (chance * (1u64 << 63) as f64) as u64;
-    chances_above.iter().map(scaled).collect()
+    let scaled = |chance: f64| (chance * (1u64 << 63) as f64) as u64;
+    chances_above.into_iter().map(scaled).collect()
 }
 
 impl Distribution for Binomial {
