@@ -23,6 +23,7 @@ mod limits;
 mod logs;
 mod new_from;
 mod paper;
+mod papers;
 mod plain;
 mod policies;
 mod recipes;
