@@ -39,8 +39,8 @@ pub struct PacedBatch {
 struct Threshold {
     /// The dear arm's mean bill less the income.
     net_bill: f64,
-    /// The least balance that its pull should leave, for the sake of the cheap arm.
-    cushion: f64,
+    /// From this balance, even a bill at the cap leaves the cheap arm its cushion.
+    least_balance: f64,
 }
 
 impl Batch {
@@ -139,17 +139,18 @@ impl PacedBatch {
 
 impl Threshold {
     fn of(view: &View, cheap: ArmId, dear: ArmId) -> Self {
+        let prices = &view.problem.prices;
         Self {
-            net_bill: view.mean_bill_in_units(dear) - view.problem.prices.income() as f64,
-            cushion: cushion(view, cheap),
+            net_bill: view.mean_bill_in_units(dear) - prices.income() as f64,
+            least_balance: cushion(view, cheap) - prices.surplus(dear) as f64,
         }
     }
 
     /// The pull must leave the cushion, and the opening money that later periods are due.
     #[inline]
     fn is_met(self, view: &View) -> bool {
-        let balance_after = units_as_float(view.balance) - self.net_bill;
-        balance_after >= self.cushion && balance_after >= reserve(view)
+        let balance = units_as_float(view.balance);
+        balance >= self.least_balance && balance - self.net_bill >= reserve(view)
     }
 }
 
@@ -167,8 +168,8 @@ fn cushion(view: &View, saver: ArmId) -> f64 {
     // The variance is taken about the rate, so that a few bills that are alike do not make it 0.
     let variance = view.history.rebates.variances[saver] * cap * cap + drift * drift;
     let periods = view.periods_left();
-    let fall_with_drift = variance / drift.max(0.0) * log_of(periods);
-    let fall_without_drift = 2.0 * (variance * periods as f64).sqrt();
+    let fall_with_drift = variance / (2.0 * drift.max(0.0)) * log_of(periods);
+    let fall_without_drift = (variance * periods as f64).sqrt();
     let just_safe = units_as_float(-Units::from(prices.surplus(saver)));
     just_safe + fall_with_drift.min(fall_without_drift)
 }

@@ -3,22 +3,43 @@
 use libm::log1p;
 
 use super::outlook::Outlook;
-use crate::model::{ArmId, Family};
+use crate::model::{ArmId, Family, Regime};
 use crate::policy::View;
 use crate::policy::parts::{KlScore, Score};
 
 /// An arm's reach is divided into this many shares for each arm, and one share is at stake.
 const SHARES_PER_ARM: f64 = 3.0;
 
-/// An arm whose bills vary is raised by two bounds at once, so each gets this part of a level.
-const PART_FOR_BILLED_ARM: f64 = 1.0 / 3.0;
-
-/// But it never falls more than this far short of the whole level. Where only one of the bounds
-/// matters, a part alone would leave too many long runs stuck on a wrong arm.
+/// A part of a level never falls more than this far short of the whole. Where only one of an arm's
+/// bounds matters, the part alone would leave too many long runs stuck on a wrong arm.
 const LARGEST_SHORTFALL: f64 = 4.0;
 
 /// At this level, a bound lies about 0.7 standard errors above the mean.
 const MODEST_LEVEL: f64 = 0.25;
+
+/// An arm whose bills vary is raised by two bounds at once, so each gets only a part of a level.
+struct Parts {
+    reward: f64,
+    bill: f64,
+}
+
+impl Parts {
+    /// In a ratio the two count alike. But under a rate, money may be worth little, and then the
+    /// bound on the reward stands almost alone.
+    #[inline(always)]
+    fn of(view: &View) -> Self {
+        match view.problem.regime {
+            Regime::UntilGone => Self {
+                reward: 1.0 / 3.0,
+                bill: 1.0 / 3.0,
+            },
+            Regime::Steady | Regime::Paced => Self {
+                reward: 1.0 / 2.0,
+                bill: 1.0 / 4.0,
+            },
+        }
+    }
+}
 
 /// The rewards of one arm that a bound counts on.
 #[derive(Clone, Copy)]
@@ -38,7 +59,7 @@ impl Rewards {
 
     #[inline]
     pub fn score(self, view: &View, outlook: Outlook) -> f64 {
-        let level = level(view, outlook, self.arm, self.count, PART_FOR_BILLED_ARM);
+        let level = level(view, outlook, self.arm, self.count, Parts::of(view).reward);
         // A sample variance is often far too small, so an unknown one gets twice the level.
         if view.problem.families[self.arm].has_unknown_variance() {
             return self.upper_bound(view, 2.0 * level);
@@ -106,9 +127,9 @@ pub fn rebate_score(view: &View, outlook: Outlook, arm: ArmId) -> f64 {
     // such bills have the largest variance that their mean allows.
     let is_all_or_nothing = variance >= (1.0 - 1e-9) * mean * (1.0 - mean);
     let part = if is_all_or_nothing {
-        2.0 * PART_FOR_BILLED_ARM
+        2.0 * Parts::of(view).bill
     } else {
-        PART_FOR_BILLED_ARM
+        Parts::of(view).bill
     };
     let level = level(view, outlook, arm, count, part);
     bound_below_top(1.0, mean, variance, level / count)

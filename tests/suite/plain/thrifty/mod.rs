@@ -63,7 +63,7 @@ impl Batch {
             && state.is_safe(dear)
             && self
                 .bill_and_cushion
-                .is_none_or(|(bill, cushion)| can_spare(bill, cushion, state))
+                .is_none_or(|(bill, cushion)| can_spare(dear, bill, cushion, state))
         {
             self.dear_pulls -= 1;
             return dear;
@@ -73,10 +73,11 @@ impl Batch {
     }
 }
 
-fn can_spare(bill: Money, cushion: Money, state: &State) -> bool {
+fn can_spare(dear: usize, bill: Money, cushion: Money, state: &State) -> bool {
     let left = state.periods_left() as f64;
     let reserve = state.opening * (left - 1.0) / (state.periods as f64 + left);
-    state.balance + state.income - bill >= cushion.max(reserve)
+    let cash = state.balance + state.income;
+    cash - state.caps[dear] >= cushion && cash - bill >= reserve
 }
 
 fn cushion(cheap: usize, state: &State) -> Money {
@@ -89,7 +90,7 @@ fn cushion(cheap: usize, state: &State) -> Money {
     if state.pulls[cheap] > 0 {
         variance += state.bills[cheap].variance();
     }
-    let fall = (variance * log(left) / drift).min(2.0 * (variance * left).sqrt());
+    let fall = (variance * log(left) / (2.0 * drift)).min((variance * left).sqrt());
     state.caps[cheap] - state.income + fall
 }
 
@@ -252,7 +253,7 @@ fn second_look(cheap: usize, scores: &Scores, state: &State, random: &mut Random
     let dear = highest(candidates, random);
     let bill = state.mean_bill(dear);
     let cushion = cushion(cheap, state);
-    can_spare(bill, cushion, state).then(|| Batch {
+    can_spare(dear, bill, cushion, state).then(|| Batch {
         cheap_pulls: 1,
         bill_and_cushion: Some((bill, cushion)),
         ..Batch::new(Basis::Pair { cheap, dear }, state)

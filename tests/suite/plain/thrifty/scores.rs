@@ -125,7 +125,8 @@ fn reward_score(arm: usize, state: &State) -> f64 {
     if let Some(score) = stand_in(arm, state) {
         return score;
     }
-    let level = level(arm, count(arm, state), 1.0 / 3.0, state);
+    let parts = if state.horizon.is_some() { 2.0 } else { 3.0 };
+    let level = level(arm, count(arm, state), 1.0 / parts, state);
     match state.families[arm] {
         Family::Unknown => bound(arm, 2.0 * level, state),
         _ => bound(arm, level, state),
@@ -140,8 +141,9 @@ fn bill_score(arm: usize, state: &State) -> Money {
     let rebates = state.bills[arm].mirrored(cap);
     let largest_variance = rebates.mean() * (1.0 - rebates.mean());
     let is_all_or_nothing = rebates.variance() >= largest_variance - 1e-9;
-    let thirds = if is_all_or_nothing { 2.0 } else { 1.0 };
-    let level = level(arm, rebates.count, thirds / 3.0, state);
+    let parts = if state.horizon.is_some() { 4.0 } else { 3.0 };
+    let taken = if is_all_or_nothing { 2.0 } else { 1.0 };
+    let level = level(arm, rebates.count, taken / parts, state);
     cap * (1.0 - bound_below(1.0, rebates, level))
 }
 
