@@ -57,8 +57,10 @@ impl<'a> CaseSimulator<'a> {
         curves: &[Metric],
         progress: &Progress,
     ) -> Simulated<(PolicyResults, Regrets)> {
+        // A policy that does not learn cannot get stuck.
+        let learns = !policy.spec.requirements().true_optimum;
         let job = Job {
-            side_runs: self.side_runs(),
+            side_runs: self.side_runs().filter(|_| learns),
             kept_metrics: &self.case.exported_metrics(),
             ..self.job(0..self.case.runs, curves, progress)
         };
