@@ -2,11 +2,12 @@
 //!
 //! - [`Scenario`] checks and simulates a `.bandit` scenario, and gives its [`Results`] as types.
 //!   Through [`Policy`] it compares a policy of your own with the built-in ones.
-//! - [`Bandit`] uses a policy for real: it says which arm to pull, takes the reward, and never
-//!   overspends.
+//! - [`Bandit`] uses a policy for real: it says which arm to pull, takes the bill and the reward,
+//!   and never overspends.
 //!
-//! The default feature `cli` builds the `banditsim` command. A program that uses only the library
-//! can turn it off with `default-features = false`, and so compile fewer crates.
+//! The default feature `cli` builds the `banditsim` command, and `store` lets a [`Bandit`] keep its
+//! state in a file. A program can turn them off with `default-features = false`, and so compile
+//! fewer crates.
 
 #![warn(missing_docs, unnameable_types)]
 #![forbid(unsafe_code)]
@@ -31,6 +32,7 @@ mod formula;
 )]
 mod fuzz;
 mod interpret;
+mod live;
 mod log;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -41,11 +43,12 @@ mod simulation;
 mod syntax;
 mod text;
 
-pub use api::{Bandit, BanditBuilder, BanditError, Scenario, ScenarioError};
+pub use api::{Bandit, BanditBuilder, Scenario, ScenarioError};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use experiment::{ArmSolution, CaseResults, PolicyResults, Results};
+pub use live::{ArmStatus, BanditError, Pull, Receipt, Record, Status, StoreFault, Ticket};
 pub use model::Family;
 pub use policy::{Policy, Turn};
 pub use simulation::{Estimate, StuckRuns};

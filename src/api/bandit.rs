@@ -1,284 +1,177 @@
-//! A policy at work on real rewards, with no simulator.
+//! A policy at work on real bills and rewards, with no simulator, and the builder that sets it up.
 
 use std::fmt;
-use std::sync::Arc;
+use std::ops::ControlFlow;
+#[cfg(feature = "store")]
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
 
-use crate::interpret::lone_policy;
-use crate::model::{
-    Budget, DeclaredId, Family, Fraction, MAX_ARMS, MAX_HORIZON, MAX_SIZE, Price, PriceFault,
-    Prices, Summary, printed_decimal,
+use super::Scenario;
+use crate::live::{
+    Amount, ArmSetup, BanditError, Funds, Launch, Pull, Receipt, Record, Service, Setup, Status,
+    Ticket,
 };
-use crate::policy::{Pace, PolicyState, Problem, Unmet, Usage, View};
-use crate::simulation::{Agent, Ticket, policy_stream};
+use crate::model::{Family, MAX_ARMS, MAX_HORIZON, MAX_SIZE, Summary, printed_decimal};
 use crate::text::grouped;
 
-/// Chooses among paid options for real, and never overspends. It runs the code that is
-/// simulated.
+/// Chooses among paid options for real, and never overspends. It runs the code that is simulated.
 ///
-/// Ask which arm to pull, pull it, and report the reward. Arms are numbered from 0 as they
-/// were added.
+/// Take a [`Ticket`], pull its arm, and record the bill and the reward whenever they come. Any
+/// number of tickets may be open, and threads may share one bandit.
 ///
 /// ```
 /// use banditsim::{Bandit, Family};
 ///
-/// let mut bandit = Bandit::builder(1_000)
+/// let bandit = Bandit::builder(None)
 ///     .budget(0.02)
 ///     .arm(0.005, Family::BERNOULLI)
-///     .arm(0.05, Family::BERNOULLI)
+///     .billed_arm(0.1, Family::BERNOULLI)
 ///     .start("thrifty")?;
 ///
 /// for request in 0..1_000 {
-///     let arm = bandit.choose()?;
-///     let succeeded = arm == 1 || request % 2 == 0;
-///     bandit.report(arm, f64::from(succeeded))?;
-///     assert!(bandit.balance() >= 0.0);
+///     let ticket = bandit.issue()?;
+///     let is_large = ticket.arm == Some(1);
+///     let bill = if is_large { 0.05 } else { 0.005 };
+///     let succeeded = is_large || request % 2 == 0;
+///     bandit.record(ticket.id, bill, f64::from(succeeded))?;
 /// }
-/// assert!(bandit.pulls()[1] > 300);
+/// let status = bandit.status()?;
+/// assert!(status.spent <= 20.0 && status.arms[1].pulls > 300);
 /// # Ok::<(), banditsim::BanditError>(())
 /// ```
 pub struct Bandit {
-    agent: Box<Agent<dyn PolicyState>>,
-    /// The pull that has been chosen, and whose reward has not been reported yet.
-    open_ticket: Option<Ticket>,
-}
-
-/// The costs, the budget and the reward families of a [`Bandit`].
-///
-/// Amounts count as the decimals that they print as, so three pulls at 0.1 cost exactly 0.3.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct BanditBuilder {
-    horizon: u64,
-    budget: Option<f64>,
-    arms: Vec<(f64, Family)>,
-    seed: u64,
-}
-
-/// A wrong call. It leaves the [`Bandit`] as it was.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BanditError {
-    /// The costs, the budget, a family or the horizon make no sense.
-    #[error("{0}")]
-    Setup(String),
-    /// The policy cannot be read, cannot be used for real, or has a formula that fails.
-    #[error("{0}")]
-    Policy(String),
-    /// A reward was reported for an arm other than the one just chosen.
-    #[error("arm {0} is not awaiting a reward: call `choose`, and report on the arm that it gives")]
-    NotChosen(usize),
-    /// The reward is not one that the arm's family has.
-    #[error("{reward} is not a possible reward of arm {arm}, whose family is {family:?}")]
-    Reward {
-        /// The arm.
-        arm: usize,
-        /// What was reported.
-        reward: f64,
-        /// What was declared.
-        family: Family,
-    },
-    /// Every period of the horizon has been played.
-    #[error("the horizon has been reached")]
-    Finished,
-}
-
-impl BanditBuilder {
-    /// The money that each period brings. What is not spent carries over. Without a budget,
-    /// spending is free.
-    pub fn budget(self, budget: f64) -> Self {
-        Self {
-            budget: Some(budget),
-            ..self
-        }
-    }
-
-    /// Adds an arm.
-    pub fn arm(mut self, cost: f64, family: Family) -> Self {
-        self.arms.push((cost, family));
-        self
-    }
-
-    /// Fixes the policy's own random choices. It is 1 unless set.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// Starts a policy, written as in a scenario: `"thrifty"` or `"sbp(b = 3)"`.
-    pub fn start(self, policy: &str) -> Result<Bandit, BanditError> {
-        let prices = self.checked_prices().map_err(BanditError::Setup)?;
-        let spec = lone_policy(policy, self.horizon)
-            .map_err(|error| BanditError::Policy(format!("{}: {}", error.message, error.help)))?;
-        let family_of = |arm| {
-            let (_, family) = self.arms[prices.declared_id(arm).0];
-            family
-        };
-        let families = prices.arms().map(family_of).collect();
-        if let Err(unmet) = spec.requirements().check(&prices, &families, Usage::Live) {
-            let reason = match unmet {
-                Unmet::TrueOptimum => "needs the true means",
-                Unmet::Credit => "does not keep the budget",
-                Unmet::FixedCosts => "needs fixed costs and no opening money",
-                Unmet::BoundedRewards { .. } => "needs rewards within a known range",
-                Unmet::SamplingBlock => {
-                    "must save for the dear arms, but no arm costs less than the budget"
-                }
-            };
-            return Err(BanditError::Policy(format!("`{policy}` {reason}")));
-        }
-
-        let problem = Problem::new(
-            Arc::new(prices),
-            families,
-            Some(self.horizon),
-            Pace::Leaping,
-        );
-        Ok(Bandit {
-            agent: spec.agent(problem, policy_stream(self.seed, 0)),
-            open_ticket: None,
-        })
-    }
-
-    /// Checks all that the builder has been given, and words what is wrong with it.
-    fn checked_prices(&self) -> Result<Prices, String> {
-        if !(1..=MAX_HORIZON).contains(&self.horizon) {
-            return Err(format!(
-                "the horizon must be from 1 to {}",
-                grouped(MAX_HORIZON)
-            ));
-        }
-        if !(1..=MAX_ARMS).contains(&self.arms.len()) {
-            return Err(format!(
-                "there must be from 1 to {} arms",
-                grouped(MAX_ARMS as u64)
-            ));
-        }
-        let mut costs = Vec::new();
-        for &(cost, family) in &self.arms {
-            if !family.is_sound() {
-                return Err(format!(
-                    "{family:?} has no rewards to tell apart, or too large ones"
-                ));
-            }
-            costs.push(Price::Fixed(exact_amount(cost)?));
-        }
-        let budget = match self.budget {
-            Some(income) => Budget::per_period(exact_amount(income)?),
-            None => Budget::Unlimited,
-        };
-        Prices::new(&budget, &costs).map_err(|fault| match fault {
-            PriceFault::NothingAffordable { .. } | PriceFault::NeverSafe { .. } => {
-                "every arm costs more than the budget".into()
-            }
-            PriceFault::OpeningTooLarge => "the opening is too many times the costs".into(),
-            PriceFault::TooFine {
-                dearest: DeclaredId(arm),
-            } => {
-                format!("arm {arm} costs too many times the budget for amounts with so many digits")
-            }
-        })
-    }
-}
-
-/// The decimal that a float prints as.
-fn exact_amount(value: f64) -> Result<Fraction, String> {
-    if !(0.0..=MAX_SIZE).contains(&value) {
-        return Err(format!(
-            "an amount must be from 0 to 1e100, but one is {value}"
-        ));
-    }
-    Ok(printed_decimal(value))
+    service: Mutex<Service>,
+    /// The ticket that [`Self::choose`] gave, until its reward is reported.
+    chosen: Option<Ticket>,
 }
 
 impl Bandit {
-    /// Begins a bandit that will play `horizon` periods, one pull in each.
-    pub fn builder(horizon: u64) -> BanditBuilder {
-        BanditBuilder {
-            horizon,
-            budget: None,
-            arms: Vec::new(),
-            seed: 1,
+    /// Begins a bandit in memory. The horizon is the periods to plan for, or `None`. Only a total
+    /// budget stops there.
+    pub fn builder(horizon: impl Into<Option<u64>>) -> BanditBuilder {
+        BanditBuilder::new(horizon.into())
+    }
+
+    /// Starts the one policy of a scenario, in memory. A log's rows are its first observations.
+    pub fn load(scenario: &Scenario) -> Result<Self, BanditError> {
+        Ok(Self::new(Service::in_memory(&scenario.launch()?)?))
+    }
+
+    /// Like [`Self::load`], with the state in a store that outlasts the process and that others may
+    /// share. A store that exists takes on the scenario's arms, budget and policy. It keeps its
+    /// money, its tickets and what it has seen of each arm, by name.
+    #[cfg(feature = "store")]
+    pub fn start(store: impl AsRef<Path>, scenario: &Scenario) -> Result<Self, BanditError> {
+        Ok(Self::new(Service::start(
+            store.as_ref(),
+            &scenario.launch()?,
+        )?))
+    }
+
+    /// Opens a store that has been started.
+    #[cfg(feature = "store")]
+    pub fn open(store: impl AsRef<Path>) -> Result<Self, BanditError> {
+        Ok(Self::new(Service::open(store.as_ref())?))
+    }
+
+    fn new(service: Service) -> Self {
+        Self {
+            service: Mutex::new(service),
+            chosen: None,
         }
     }
 
-    /// The arm to pull now. It stays the same until its reward is reported.
+    fn service(&self) -> MutexGuard<'_, Service> {
+        self.service.lock().expect("no earlier call has panicked")
+    }
+
+    /// Starts a period, and holds the cap of the arm that is to be pulled in it.
+    pub fn issue(&self) -> Result<Ticket, BanditError> {
+        self.service().issue()
+    }
+
+    /// Issues `count` tickets in one transaction. There are fewer only if a total runs out.
+    pub fn issue_many(&self, count: usize) -> Result<Vec<Ticket>, BanditError> {
+        self.service().issue_many(count)
+    }
+
+    /// Takes a ticket's bill, its reward or both. The bill replaces the hold, and a fixed cost
+    /// needs none. The same value again changes nothing, and another value is an error.
+    pub fn record(
+        &self,
+        id: u64,
+        bill: impl Into<Option<f64>>,
+        reward: impl Into<Option<f64>>,
+    ) -> Result<Receipt, BanditError> {
+        self.service().record(Record {
+            id,
+            bill: bill.into(),
+            reward: reward.into(),
+        })
+    }
+
+    /// Takes all of the records, or none of them.
+    pub fn record_all(&self, records: &[Record]) -> Result<Vec<Receipt>, BanditError> {
+        self.service().record_all(records)
+    }
+
+    /// Says that a ticket's pull never happened, which frees its hold. Its period still counts.
+    pub fn cancel(&self, id: u64) -> Result<(), BanditError> {
+        self.service().cancel(id)
+    }
+
+    /// The money, the open tickets, and each arm's pulls and means.
+    pub fn status(&self) -> Result<Status, BanditError> {
+        self.service().status()
+    }
+
+    /// Shows `take` each pull in order, until it breaks off. It must not call this bandit. In
+    /// memory, a closed ticket is dropped once 2^20 more have been issued.
+    pub fn log(&self, mut take: impl FnMut(Pull) -> ControlFlow<()>) -> Result<(), BanditError> {
+        self.service().log(&mut take)
+    }
+
+    /// The arm to pull now, for one pull at a time. It stays the same until its reward is reported.
+    /// The number after the last arm's means that none is to be pulled, and its reward is 0.
     pub fn choose(&mut self) -> Result<usize, BanditError> {
-        let ticket = match self.open_ticket.take() {
+        let ticket = match self.chosen.take() {
             Some(ticket) => ticket,
             None => self.issue()?,
         };
-        let DeclaredId(arm) = self.agent.view().problem.prices.declared_id(ticket.arm);
-        self.open_ticket = Some(ticket);
+        let arm = self.number_of(&ticket);
+        self.chosen = Some(ticket);
         Ok(arm)
     }
 
-    fn issue(&mut self) -> Result<Ticket, BanditError> {
-        if self.agent.view().periods_left() == 0 {
-            return Err(BanditError::Finished);
-        }
-        loop {
-            if let Some(ticket) = self.agent.issue(1) {
-                return Ok(ticket);
-            }
-            let decision = self.agent.decide().map_err(|error| {
-                let prices = &self.agent.view().problem.prices;
-                let message = error.describe(|arm| format!("arm {}", prices.declared_id(arm).0));
-                BanditError::Policy(message)
-            })?;
-            self.agent.adopt(decision.plan);
-        }
-    }
-
-    /// Pays for the pull of the arm just chosen, and learns from its reward.
+    /// Learns from the reward of the arm just chosen, and pays its cost. An arm whose bills vary
+    /// is charged its cap, so use [`Self::record`] for those.
     pub fn report(&mut self, arm: usize, reward: f64) -> Result<(), BanditError> {
-        let View {
-            problem, history, ..
-        } = self.agent.view();
-        let is_for_arm =
-            |ticket: &mut Ticket| problem.prices.declared_id(ticket.arm) == DeclaredId(arm);
-        let ticket = self
-            .open_ticket
-            .take_if(is_for_arm)
-            .ok_or(BanditError::NotChosen(arm))?;
-        let id = ticket.arm;
-
-        let family = problem.families[id];
-        let constant_has_changed = family == Family::Constant
-            && history.rewards.seen[id] > 0.0
-            && history.rewards.means[id] != reward;
-        if !family.admits(reward) || constant_has_changed {
-            self.open_ticket = Some(ticket);
-            return Err(BanditError::Reward {
-                arm,
-                reward,
-                family,
-            });
-        }
-        let bill = ticket.held();
-        self.agent.settle(ticket, bill);
-        self.agent.observe(id, Summary::of_one(reward));
+        let chosen = self.chosen.as_ref();
+        let ticket = chosen.filter(|ticket| self.number_of(ticket) == arm);
+        let id = ticket.ok_or(BanditError::NotChosen(arm))?.id;
+        let cap = self.service().desk().cap_of(arm);
+        self.record(id, cap, reward)?;
+        self.chosen = None;
         Ok(())
     }
 
-    /// The budget of the periods so far, less what their pulls cost. It is never negative.
-    pub fn balance(&self) -> f64 {
-        let View {
-            problem, balance, ..
-        } = self.agent.view();
-        // A period counts once its reward has been reported.
-        let of_open_period = self
-            .open_ticket
-            .as_ref()
-            .map_or(0, |ticket| problem.prices.surplus(ticket.arm));
-        problem.money(balance - i128::from(of_open_period))
+    fn number_of(&self, ticket: &Ticket) -> usize {
+        let arms = || self.service().desk().setup().arms.len();
+        ticket.arm.unwrap_or_else(arms)
     }
 
-    /// How many rewards each arm has had reported.
+    /// The money so far less the bills, as of this bandit's last call. A period that
+    /// [`Self::choose`] began counts once its reward is reported.
+    pub fn balance(&self) -> f64 {
+        self.service().desk().balance(self.chosen.is_some().into())
+    }
+
+    /// How many rewards each arm has had recorded, as of this bandit's last call.
     pub fn pulls(&self) -> Vec<u64> {
-        let View {
-            problem, history, ..
-        } = self.agent.view();
-        let arms = problem.prices.as_declared().iter();
-        arms.map(|&arm| history.rewards.seen[arm] as u64).collect()
+        let service = self.service();
+        let arms = service.desk().status(None).arms;
+        let declared = arms.iter().filter(|arm| arm.cap.is_some());
+        declared.map(|arm| arm.rewards).collect()
     }
 }
 
@@ -289,4 +182,141 @@ impl fmt::Debug for Bandit {
             .field("balance", &self.balance())
             .finish_non_exhaustive()
     }
+}
+
+/// The costs, the budget and the reward families of a [`Bandit`].
+///
+/// Amounts count as the decimals that they print as, so three pulls at 0.1 cost exactly 0.3. Arms
+/// are numbered from 0 as they are added, and their names are those numbers.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BanditBuilder {
+    horizon: Option<u64>,
+    income: Option<f64>,
+    opening: Option<f64>,
+    arms: Vec<AddedArm>,
+    seed: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct AddedArm {
+    cap: f64,
+    is_billed: bool,
+    family: Family,
+}
+
+impl BanditBuilder {
+    fn new(horizon: Option<u64>) -> Self {
+        Self {
+            horizon,
+            income: None,
+            opening: None,
+            arms: Vec::new(),
+            seed: 1,
+        }
+    }
+
+    /// The money that each period brings. What is not spent carries over. With neither a budget
+    /// nor an opening, spending is free.
+    pub fn budget(mut self, budget: f64) -> Self {
+        self.income = Some(budget);
+        self
+    }
+
+    /// The money at the start. Without a [`budget`](Self::budget) it is a total, which is spread
+    /// over the horizon if there is one, and otherwise spent until it is gone.
+    pub fn opening(mut self, opening: f64) -> Self {
+        self.opening = Some(opening);
+        self
+    }
+
+    /// Adds an arm with a fixed cost.
+    pub fn arm(self, cost: f64, family: Family) -> Self {
+        self.with_arm(cost, false, family)
+    }
+
+    /// Adds an arm whose bills vary, up to `cap`.
+    pub fn billed_arm(self, cap: f64, family: Family) -> Self {
+        self.with_arm(cap, true, family)
+    }
+
+    fn with_arm(mut self, cap: f64, is_billed: bool, family: Family) -> Self {
+        self.arms.push(AddedArm {
+            cap,
+            is_billed,
+            family,
+        });
+        self
+    }
+
+    /// Fixes the policy's own random choices. It is 1 unless set.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Starts a policy, written as in a scenario: `"thrifty"` or `"sbp(b = 3)"`.
+    pub fn start(self, policy: &str) -> Result<Bandit, BanditError> {
+        let setup = self.setup(policy).map_err(BanditError::Setup)?;
+        let logged = vec![[Summary::default(); 2]; setup.arms.len()];
+        Ok(Bandit::new(Service::in_memory(&Launch { setup, logged })?))
+    }
+
+    /// Checks all that the builder has been given, and words what is wrong with it.
+    fn setup(&self, policy: &str) -> Result<Setup, String> {
+        if self
+            .horizon
+            .is_some_and(|horizon| !(1..=MAX_HORIZON).contains(&horizon))
+        {
+            let most = grouped(MAX_HORIZON);
+            return Err(format!("the horizon must be from 1 to {most}"));
+        }
+        if !(1..=MAX_ARMS).contains(&self.arms.len()) {
+            let most = grouped(MAX_ARMS as u64);
+            return Err(format!("there must be from 1 to {most} arms"));
+        }
+        let mut arms = Vec::new();
+        for (
+            number,
+            &AddedArm {
+                cap,
+                is_billed,
+                family,
+            },
+        ) in self.arms.iter().enumerate()
+        {
+            if !family.is_sound() {
+                return Err(format!(
+                    "{family:?} has no rewards to tell apart, or too large ones"
+                ));
+            }
+            arms.push(ArmSetup {
+                name: number.to_string(),
+                cap: exact_amount(cap)?,
+                is_billed,
+                family,
+                is_from_log: false,
+            });
+        }
+        let funds = Funds {
+            income: exact_amount(self.income.unwrap_or(0.0))?,
+            opening: exact_amount(self.opening.unwrap_or(0.0))?,
+        };
+        Ok(Setup {
+            funds: self.income.or(self.opening).map(|_| funds),
+            horizon: self.horizon,
+            arms,
+            outliers: None,
+            policy: policy.into(),
+            seed: self.seed,
+        })
+    }
+}
+
+fn exact_amount(value: f64) -> Result<Amount, String> {
+    if !(0.0..=MAX_SIZE).contains(&value) {
+        return Err(format!(
+            "an amount must be from 0 to 1e100, but one is {value}"
+        ));
+    }
+    Ok(Amount(printed_decimal(value)))
 }

@@ -3,5 +3,5 @@
 mod bandit;
 mod scenario;
 
-pub use bandit::{Bandit, BanditBuilder, BanditError};
+pub use bandit::{Bandit, BanditBuilder};
 pub use scenario::{Scenario, ScenarioError};

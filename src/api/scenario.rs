@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Palette, Source, Span};
 use crate::experiment::{Pace, Results, failed_expectations, simulate};
 use crate::files::{self, FileLogs};
 use crate::interpret::{self, Overrides, analyse};
+use crate::live::{self, BanditError, Launch};
 use crate::policy::{Custom, Policy};
 use crate::report;
 use crate::simulation::{AnyPolicySpec, Progress};
@@ -149,6 +150,7 @@ impl Scenario {
             case.policies.push(interpret::DeclaredPolicy {
                 label: name.into(),
                 template: name.into(),
+                call: None,
                 spec: Arc::clone(&spec),
                 span: Span::default(),
             });
@@ -158,6 +160,10 @@ impl Scenario {
             }
         }
         self
+    }
+
+    pub(super) fn launch(&self) -> Result<Launch, BanditError> {
+        live::launch(&self.checked)
     }
 
     /// Simulates every policy in every case, on all cores. It writes no file.

@@ -1,6 +1,6 @@
 //! What an arm's rows say of its true means, in a few numbers.
 
-use crate::model::Interval;
+use crate::model::{Interval, Summary};
 
 /// One logged pull.
 #[derive(Clone, Copy)]
@@ -65,6 +65,21 @@ impl RowSummary {
             bill_variation,
             correlation,
         }
+    }
+
+    /// The rewards and the bills, which have these means, as a policy would have seen them. Rows
+    /// with weights count for as many as they are worth.
+    pub fn observations(&self, mean: f64, mean_bill: f64) -> [Summary; 2] {
+        let count = self.pulls.round();
+        let summary = |mean: f64, sd: f64| Summary {
+            count: count as u64,
+            sum: count * mean,
+            squared_deviations: count * sd * sd,
+        };
+        [
+            summary(mean, self.sd),
+            summary(mean_bill, self.bill_variation * mean_bill),
+        ]
     }
 
     /// For rows of totals. They stand for `trials` pulls, which say as much as `pulls` of equal

@@ -80,6 +80,9 @@ pub struct DeclaredPolicy {
     pub label: String,
     /// The label with swept names left in, which is the same in every case.
     pub template: String,
+    /// The call with every value filled in, from which it can be made again. A policy that is
+    /// written in Rust has none.
+    pub call: Option<String>,
     pub spec: Arc<dyn AnyPolicySpec>,
     /// Where a fault in the middle of a run is reported. That is its formula, if it has one.
     pub span: Span,

@@ -6,7 +6,8 @@ use super::kl_bound::{
 use super::{Interval, MAX_SIZE};
 
 /// What a policy is told about an arm's rewards. It never includes their mean.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Family {
     /// Whole numbers of successes. One trial gives the Bernoulli family.

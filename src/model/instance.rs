@@ -7,7 +7,7 @@ use super::lp::BilledLp;
 use super::short_fraction::compare;
 use super::{
     Arm, Budget, DeclaredId, Family, Feedback, Fraction, Interval, MAX_HORIZON, NoBound, PerArm,
-    Price, PriceFault, Prices, Solution, to_float,
+    Precision, Price, PriceFault, Prices, Solution, to_float,
 };
 
 #[derive(Debug)]
@@ -41,7 +41,7 @@ pub enum InstanceFault {
 
 /// What is known of a few rewards that lie far above all the others, such as mistaken rows of a
 /// log. It does not say which arm has them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Outliers {
     /// No bounded arm gives more than this, except rarely.
     pub usual_top: f64,
@@ -67,7 +67,8 @@ impl Instance {
             Budget::UntilGone { total } => check_total(total, &declared)?,
         }
         let declared_prices: Vec<Price> = declared.iter().map(|arm| arm.cost.price()).collect();
-        let prices = Prices::new(budget, &declared_prices).map_err(InstanceFault::Price)?;
+        let prices = Prices::new(budget, &declared_prices, Precision::Simulated)
+            .map_err(InstanceFault::Price)?;
         if prices.idle().is_some() {
             let has_negative_mean = |arm: &Arm| arm.reward.mean() < 0.into();
             if let Some(position) = declared.iter().position(has_negative_mean) {

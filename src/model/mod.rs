@@ -46,7 +46,7 @@ pub use solution::Solution;
 pub use stream::Stream;
 pub use sub_gamma::SubGamma;
 pub use summary::Summary;
-pub use unit::{Units, units_as_float};
+pub use unit::{Precision, Units, units_as_float, units_rounded_up};
 
 #[cfg(test)]
 pub mod samples;

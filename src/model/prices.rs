@@ -3,7 +3,9 @@
 use dashu_base::Gcd;
 
 use super::short_fraction::compare;
-use super::unit::{Amounts, fit_to_unit, in_units, opening_in_units};
+use super::unit::{
+    Amounts, Precision, fit_to_unit, in_units, opening_in_units, step_of_real_bills,
+};
 use super::{ArmId, ArmRange, Basis, Budget, DeclaredId, Fraction, PerArm, Units, to_float};
 
 /// What is known of an arm's cost before it is pulled.
@@ -75,7 +77,11 @@ impl Prices {
     /// down.
     ///
     /// Under a paced budget whose income covers no cap, `idle` joins as the last declared arm.
-    pub fn new(budget: &Budget, declared: &[Price]) -> Result<Self, PriceFault> {
+    pub fn new(
+        budget: &Budget,
+        declared: &[Price],
+        precision: Precision,
+    ) -> Result<Self, PriceFault> {
         let mut declared_ids: Vec<DeclaredId> = (0..declared.len()).map(DeclaredId).collect();
         declared_ids.sort_by(|a, b| compare(declared[a.0].cap(), declared[b.0].cap()));
         let cheapest = declared_ids[0];
@@ -110,11 +116,14 @@ impl Prices {
                 opening: budget.opening().clone(),
                 caps: caps.values_mut(),
             };
-            unit = fit_to_unit(&mut amounts, lowest_billed_cap)
+            unit = fit_to_unit(&mut amounts, lowest_billed_cap, precision)
                 .ok_or(PriceFault::TooFine { dearest })?;
             budget = budget.with_amounts(amounts.income, amounts.opening);
             income = in_units(budget.income(), &unit);
             surpluses = caps.map(|cap| income - in_units(cap, &unit));
+        } else if precision == Precision::RealBills {
+            // Real bills are added up even where nothing limits them.
+            unit = step_of_real_bills(declared[dearest.0].cap());
         }
         let opening =
             opening_in_units(budget.opening(), &unit).ok_or(PriceFault::OpeningTooLarge)?;

@@ -1,6 +1,6 @@
 //! Several rewards of one arm, reduced to what a policy can learn from.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Summary {
     pub count: u64,
     pub sum: f64,
@@ -46,6 +46,10 @@ impl Summary {
             sum: total_count * first + distances,
             squared_deviations: (squares - distances * distances / total_count).max(0.0),
         }
+    }
+
+    pub fn mean(self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
     }
 
     /// The summary of the rewards of both.

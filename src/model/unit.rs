@@ -15,6 +15,19 @@ const FEWEST_UNITS_IN_BUDGET: u64 = 1_000_000_000;
 /// A drawn bill is rounded up to the unit, which is this many digits below its cap.
 const DIGITS_OF_BILLS: isize = 9;
 
+/// A real bill is rounded up to this many digits below the largest amount. With more, a float
+/// could no longer say which whole number of units a decimal is.
+const DIGITS_OF_REAL_BILLS: isize = 14;
+
+/// What the unit must be fine enough for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    /// The declared amounts, and the bills that are drawn.
+    Simulated,
+    /// Any arm may also be billed an amount of its own, even one with a fixed cost.
+    RealBills,
+}
+
 /// The amounts that share one unit.
 pub struct Amounts<'a> {
     pub income: Fraction,
@@ -24,22 +37,28 @@ pub struct Amounts<'a> {
 
 /// Gives the unit, after rounding the amounts if they have no common unit that is large enough.
 /// There is none if that would change the budget or the bills too much.
-pub fn fit_to_unit(amounts: &mut Amounts, lowest_billed_cap: Option<f64>) -> Option<Fraction> {
+pub fn fit_to_unit(
+    amounts: &mut Amounts,
+    lowest_billed_cap: Option<f64>,
+    precision: Precision,
+) -> Option<Fraction> {
     // A power of ten keeps the decimals of a log exact.
     let step_of_bills = lowest_billed_cap
         .map(|cap| power_of_ten(libm::log10(cap).floor() as isize - DIGITS_OF_BILLS));
     let largest = amounts.caps.iter().fold(&amounts.income, Ord::max).clone();
+    let step_of_real_bills =
+        (precision == Precision::RealBills).then(|| step_of_real_bills(&largest));
     let all = [&amounts.income, &amounts.opening]
         .into_iter()
         .chain(&*amounts.caps)
-        .chain(&step_of_bills);
+        .chain(&step_of_bills)
+        .chain(&step_of_real_bills);
     if let Some(unit) = common_unit(all, &largest) {
         return Some(unit);
     }
 
     // This keeps 17 digits of the largest amount, give or take the rounding of its logarithm.
-    let digits = libm::log10(to_float(&largest).max(f64::MIN_POSITIVE)).ceil() as isize;
-    let step = power_of_ten(digits - 17);
+    let step = power_of_ten(digits_of(&largest) - 17);
     let rounded_down = |amount: &Fraction| Fraction::from((amount / &step).floor()) * &step;
     let income = rounded_down(&amounts.income);
     let opening = rounded_down(&amounts.opening);
@@ -61,6 +80,18 @@ pub fn fit_to_unit(amounts: &mut Amounts, lowest_billed_cap: Option<f64>) -> Opt
     amounts.income = income;
     amounts.opening = opening;
     Some(step)
+}
+
+pub fn step_of_real_bills(largest: &Fraction) -> Fraction {
+    power_of_ten(digits_of(largest) - DIGITS_OF_REAL_BILLS)
+}
+
+/// The digits before the point, or less the zeros after it.
+fn digits_of(amount: &Fraction) -> isize {
+    if amount.is_zero() {
+        return 0;
+    }
+    libm::log10(to_float(amount).max(f64::MIN_POSITIVE)).ceil() as isize
 }
 
 fn power_of_ten(exponent: isize) -> Fraction {
@@ -100,6 +131,21 @@ pub fn in_units(amount: &Fraction, unit: &Fraction) -> i64 {
 pub fn opening_in_units(opening: &Fraction, unit: &Fraction) -> Option<Units> {
     let units = Units::try_from((opening / unit).trunc()).ok()?;
     (units <= Units::MAX / 2).then_some(units)
+}
+
+/// A bill, which is not negative, in whole units.
+#[inline(always)]
+pub fn units_rounded_up(bill: f64, units_per_money: f64) -> Units {
+    // A decimal such as 0.3 may lie just above its whole number of units once it is a float.
+    const SHAVED: f64 = 1.0 - 4.0 * f64::EPSILON;
+    let units = bill * (units_per_money * SHAVED);
+    // The processor converts to 64 bits in one instruction.
+    let rounded_down = if units < i64::MAX as f64 {
+        Units::from(units as i64)
+    } else {
+        units as Units
+    };
+    rounded_down + Units::from(bill > 0.0)
 }
 
 /// Most balances fit in 64 bits, which the processor turns into a float in one instruction.

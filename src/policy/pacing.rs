@@ -5,7 +5,7 @@
 
 use super::View;
 use super::log_of::log_of;
-use crate::model::{ArmId, Basis, Units, units_as_float};
+use crate::model::{ArmId, Basis, Budget, Units, units_as_float};
 
 /// The dear arm if the balance allows, else the cheap one if it is safe, and else the fallback.
 #[inline(always)]
@@ -49,11 +49,12 @@ fn can_spare(cheap: ArmId, dear: ArmId, view: &View) -> bool {
 /// The part of the opening money that the periods after this one are due, in units.
 #[inline]
 pub fn reserve(view: &View) -> f64 {
-    let Some(horizon) = view.problem.horizon else {
+    let prices = &view.problem.prices;
+    let (Some(_), &Budget::Paced { horizon, .. }) = (view.problem.horizon, prices.budget()) else {
         return 0.0;
     };
     let later_periods = (view.periods_left() - 1) as f64;
-    units_as_float(view.problem.prices.opening()) * later_periods / horizon as f64
+    units_as_float(prices.opening()) * later_periods / horizon as f64
 }
 
 #[inline]

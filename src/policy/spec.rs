@@ -23,7 +23,8 @@ pub trait PolicySpec: Send + Sync + 'static {
 /// What a policy remembers during one run.
 ///
 /// Only [`Self::decide`] is required. [`Self::observed`] and [`Self::billed`] serve a policy that
-/// keeps something worked out from the history, and the other three let the simulator leap.
+/// keeps something worked out from the history, [`Self::resume`] one that counts its
+/// decisions, and the other three let the simulator leap.
 pub trait PolicyState: Send + 'static {
     /// Says what to pull next. The whole plan is issued before the next call, but its rewards
     /// need not have been seen by then. Any random choice must be drawn from `stream`.
@@ -35,6 +36,10 @@ pub trait PolicyState: Send + 'static {
 
     /// The same for a bill of an arm whose bills vary.
     fn billed(&mut self, _view: &View, _arm: ArmId) {}
+
+    /// Tells a fresh state that it takes over after so many decisions, as happens in live use. It
+    /// is then told of each arm's rewards and bills so far.
+    fn resume(&mut self, _decisions: u64, _stream: &mut Stream) {}
 
     /// Promises that [`Self::decide`] would give one decision again and again from here on, for
     /// as long as the sample means stay within some range.

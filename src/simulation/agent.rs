@@ -44,7 +44,7 @@ pub struct Ticket {
 
 impl Ticket {
     /// The most that the pulls can cost. For an arm with a fixed cost, this is their bill.
-    #[inline(always)]
+    #[cfg(test)]
     pub fn held(&self) -> Units {
         self.held
     }
@@ -59,7 +59,7 @@ impl<State: PolicyState> Agent<State> {
     ) -> Self {
         Self {
             history: History::new(&problem, |family| spec.needs_variance(family)),
-            ledger: Ledger::new(problem.prices.opening()),
+            ledger: Ledger::holding(problem.prices.opening(), 0),
             stream,
             stretch: Stretch::EMPTY,
             rest_of_plan: None,
@@ -101,11 +101,7 @@ impl<State: PolicyState + ?Sized> Agent<State> {
         if most == 0 {
             return None;
         }
-        // Each stretch is worked out only when it is due, since it may depend on the last bill.
-        while self.stretch.pulls == 0 {
-            (self.stretch, self.rest_of_plan) = self.rest_of_plan?.split_first(&self.view());
-        }
-        let arm = self.stretch.arm;
+        let arm = self.planned_arm()?;
         let mut pulls = self.stretch.pulls.min(most);
         // An arm's first reward must come alone, as a constant arm's exact mean is taken from it.
         // And a bill that varies is learnt from, and audited, pull by pull.
@@ -116,6 +112,15 @@ impl<State: PolicyState + ?Sized> Agent<State> {
         Some(self.issue_stretch(Stretch { arm, pulls }))
     }
 
+    /// Each stretch is worked out only when it is due, since it may depend on the last bill.
+    #[inline(always)]
+    fn planned_arm(&mut self) -> Option<ArmId> {
+        while self.stretch.pulls == 0 {
+            (self.stretch, self.rest_of_plan) = self.rest_of_plan?.split_first(&self.view());
+        }
+        Some(self.stretch.arm)
+    }
+
     /// Pays the bill for all of the ticket's pulls.
     #[inline(always)]
     pub fn settle(&mut self, ticket: Ticket, bill: Units) {
@@ -123,10 +128,15 @@ impl<State: PolicyState + ?Sized> Agent<State> {
         self.ledger.settle(held, bill);
         if self.problem.prices.is_billed(arm) {
             let rebate = units_as_float((held - bill).max(0)) / units_as_float(held);
-            self.history.rebates.add(arm, Summary::of_one(rebate));
-            let view = view(&self.problem, &self.history, &self.ledger);
-            self.state.billed(&view, arm);
+            self.learn_rebates(arm, Summary::of_one(rebate));
         }
+    }
+
+    #[inline(always)]
+    fn learn_rebates(&mut self, arm: ArmId, rebates: Summary) {
+        self.history.rebates.add(arm, rebates);
+        let view = view(&self.problem, &self.history, &self.ledger);
+        self.state.billed(&view, arm);
     }
 
     /// Like [`Self::settle`], for an arm whose cost is fixed.
@@ -141,6 +151,63 @@ impl<State: PolicyState + ?Sized> Agent<State> {
         self.history.rewards.add(arm, rewards);
         let view = view(&self.problem, &self.history, &self.ledger);
         self.state.observed(&view, arm, rewards);
+    }
+
+    // These serve live use. There a ticket may outlast the agent that issued it, and even its arm,
+    // so the money and the learning are told apart.
+
+    /// Carries on from an earlier agent. The pulls, bills and rewards of each arm must follow.
+    pub fn resume(&mut self, ledger: Ledger, periods: u64, decisions: u64) {
+        self.ledger = ledger;
+        self.history.periods = periods;
+        if periods > 0 {
+            self.state.resume(decisions, &mut self.stream);
+        }
+    }
+
+    pub fn recall_pulls(&mut self, arm: ArmId, pulls: u64) {
+        self.history.pulls[arm] = pulls as f64;
+    }
+
+    /// Takes the plan's next pull out of it, without issuing that.
+    #[inline]
+    pub fn take_planned_arm(&mut self) -> Option<ArmId> {
+        let arm = self.planned_arm()?;
+        self.stretch.pulls -= 1;
+        Some(arm)
+    }
+
+    /// Whether the plan goes on to another arm after the present one.
+    pub fn has_later_stretch(&self) -> bool {
+        self.rest_of_plan.is_some()
+    }
+
+    #[inline]
+    pub fn pay(&mut self, held: Units, bill: Units) {
+        self.ledger.settle(held, bill);
+    }
+
+    /// Takes in bills that are given in money. A mean above the cap counts as the cap.
+    #[inline]
+    pub fn learn_bills(&mut self, arm: ArmId, bills: Summary) {
+        if !self.problem.prices.is_billed(arm) {
+            return;
+        }
+        let cap = self.problem.caps[arm];
+        let rebates = Summary {
+            count: bills.count,
+            sum: (bills.count as f64 - bills.sum / cap).max(0.0),
+            squared_deviations: bills.squared_deviations / (cap * cap),
+        };
+        self.learn_rebates(arm, rebates);
+    }
+
+    /// Frees the hold of a pull that never happened.
+    pub fn cancel(&mut self, arm: Option<ArmId>, held: Units) {
+        self.ledger.settle(held, 0);
+        if let Some(arm) = arm {
+            self.history.pulls[arm] -= 1.0;
+        }
     }
 
     // The rest serves the simulator's leaps. Within a fence the policy's decisions are known, so
@@ -173,7 +240,7 @@ impl<State: PolicyState + ?Sized> Agent<State> {
 
     /// Issues these pulls with no plan. That is also the quick way to issue a plan of one pull.
     #[inline(always)]
-    pub(super) fn issue_stretch(&mut self, Stretch { arm, pulls }: Stretch) -> Ticket {
+    pub fn issue_stretch(&mut self, Stretch { arm, pulls }: Stretch) -> Ticket {
         self.history.add_pulls(arm, pulls);
         let prices = &self.problem.prices;
         let income = Units::from(prices.income()) * Units::from(pulls);

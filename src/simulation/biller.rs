@@ -2,12 +2,8 @@
 
 use super::reward_source::RewardSource;
 use crate::model::ArmId;
-use crate::model::{BillSource, Bills, Stream};
+use crate::model::{BillSource, Bills, Stream, units_rounded_up};
 use crate::policy::Problem;
-
-/// A decimal such as 0.3 may lie just above its whole number of units once it is a float. Shaving
-/// this share off keeps it from being rounded up to the next.
-const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 pub struct Biller<'a> {
     true_source: &'a BillSource,
@@ -28,7 +24,7 @@ impl<'a> Biller<'a> {
             stream,
             cap,
             cap_in_units,
-            units_per_money: cap_in_units as f64 / cap * (1.0 - ROUNDING),
+            units_per_money: cap_in_units as f64 / cap,
         }
     }
 
@@ -53,11 +49,10 @@ impl<'a> Biller<'a> {
     /// Cuts the bill at the cap, and rounds it up to the unit.
     #[inline(always)]
     fn in_units(&self, bill: f64) -> i64 {
-        let rounded_up = (bill.min(self.cap) * self.units_per_money) as i64 + i64::from(bill > 0.0);
-        if bill < self.cap {
-            rounded_up.min(self.cap_in_units)
-        } else {
-            self.cap_in_units
+        if bill >= self.cap {
+            return self.cap_in_units;
         }
+        let units = units_rounded_up(bill, self.units_per_money);
+        (units as i64).min(self.cap_in_units)
     }
 }

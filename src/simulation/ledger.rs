@@ -12,10 +12,11 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(opening: Units) -> Self {
+    /// A ledger with this balance, of which `held` is set aside.
+    pub fn holding(balance: Units, held: Units) -> Self {
         Self {
-            spendable: opening,
-            held: 0,
+            spendable: balance - held,
+            held,
             lowest_balance: 0,
         }
     }
@@ -43,6 +44,10 @@ impl Ledger {
     #[inline(always)]
     pub fn spendable(&self) -> Units {
         self.spendable
+    }
+
+    pub fn held(&self) -> Units {
+        self.held
     }
 
     /// The opening and all the income so far, less the bills paid.

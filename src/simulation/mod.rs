@@ -40,6 +40,7 @@ pub use any_policy::AnyPolicySpec;
 pub use drawn_runs::{DrawRun, DrawnError, DrawnJob, DrawnRun, RunDrawer};
 pub use estimate::{Estimate, FEWEST_TRUSTED_RUNS};
 pub use job::{Job, JobResults, RunError};
+pub use ledger::Ledger;
 pub use limits::{MANY_POINTS, MANY_RUNS, MAX_RUNS};
 pub use metric::{Aggregation, Metric, Reference};
 pub use pooled::PooledSolution;

@@ -57,6 +57,7 @@ impl CheckedPolicies {
             policies.push(DeclaredPolicy {
                 label: policy.label,
                 template: policy.template,
+                call: Some(policy.call.identity),
                 spec: policy.call.spec,
                 span: policy.call.fault_span,
             });

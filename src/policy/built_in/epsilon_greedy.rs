@@ -164,6 +164,10 @@ impl PolicyState for EpsilonGreedyState {
             .fence(view, PlayMode::Spend, self.greedy_decisions_left)
     }
 
+    fn resume(&mut self, _: u64, stream: &mut Stream) {
+        self.greedy_decisions_left = self.exploration.wait(stream);
+    }
+
     fn count_repeats(&mut self, repeats: u64) {
         self.greedy_decisions_left -= repeats;
     }

@@ -62,6 +62,12 @@ impl PolicyState for SbpState {
         self.lp.fence(view, PlayMode::Block, blocks_before_sampling)
     }
 
+    fn resume(&mut self, decisions: u64, _: &mut Stream) {
+        self.blocks = decisions;
+        // These terms were all reached before, so none of them fails now.
+        while self.schedule.term() <= decisions && self.schedule.advance().is_ok() {}
+    }
+
     fn count_repeats(&mut self, repeats: u64) {
         self.blocks += repeats;
     }

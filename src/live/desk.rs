@@ -1,0 +1,411 @@
+//! Chooses each ticket's arm, and keeps the agent and the book up to date as tickets change.
+//!
+//! What a policy remembers is never stored. Now and then it is started afresh from a [`Snapshot`],
+//! at moments that depend on the changes alone. So any process that takes the last snapshot and
+//! goes through the changes since has the same policy, in the same state.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::book::{Book, Snapshot};
+use super::setup::Setup;
+use super::ticket::{ArmKey, Entry, Record, Ticket};
+use super::{ArmStatus, BanditError, Status};
+use crate::interpret::lone_policy;
+use crate::model::{
+    Arm, ArmId, DeclaredId, Family, Fraction, MAX_HORIZON, Regime, Summary, Units, to_float,
+    units_rounded_up,
+};
+use crate::policy::{Pace, PolicyState, Problem, Stretch, Unmet, Usage};
+use crate::simulation::{Agent, AnyPolicySpec, Ledger, policy_stream};
+
+/// The policy starts afresh after this many changes, and this many more for each arm.
+const CHANGES_BETWEEN_STARTS: u64 = 1_000;
+const CHANGES_PER_ARM: u64 = 16;
+
+/// A bill of more units than this could overflow the balance, if enough of them came.
+const MOST_UNITS_IN_BILL: f64 = 1e26;
+
+pub struct Desk {
+    setup: Setup,
+    book: Book,
+    spec: Arc<dyn AnyPolicySpec>,
+    agent: Box<Agent<dyn PolicyState>>,
+    /// What goes with each arm of the book.
+    arms: Vec<KnownArm>,
+    /// The keys of the arms as they are now declared.
+    keys: Vec<ArmKey>,
+    idle_name: Arc<str>,
+    units_per_money: f64,
+    /// How many changes there had been when the policy started.
+    started_at: u64,
+}
+
+struct KnownArm {
+    name: Arc<str>,
+    /// An arm that has been removed has none.
+    id: Option<ArmId>,
+}
+
+impl Desk {
+    /// `last` is the desk that this one follows, whose policy need not be read again.
+    pub fn new(snapshot: Snapshot, last: Option<&Self>) -> Result<Self, BanditError> {
+        let Snapshot {
+            setup,
+            book,
+            balance,
+            held,
+        } = snapshot;
+        let spec = match last {
+            Some(last) if last.setup.policy == setup.policy => Arc::clone(&last.spec),
+            _ => lone_policy(&setup.policy, MAX_HORIZON).map_err(|error| {
+                BanditError::Policy(format!("{}: {}", error.message, error.help))
+            })?,
+        };
+        let problem = problem(&setup, &book)?;
+        check_requirements(&*spec, &problem, &setup.policy)?;
+
+        let mut arms = Vec::with_capacity(book.arms.len());
+        let mut key_by_name = HashMap::default();
+        for (key, arm) in book.arms.iter().enumerate() {
+            key_by_name.insert(arm.name.as_str(), ArmKey(key));
+            arms.push(KnownArm {
+                name: arm.name.as_str().into(),
+                id: None,
+            });
+        }
+        let mut keys = Vec::with_capacity(setup.arms.len());
+        for (position, arm) in setup.arms.iter().enumerate() {
+            let not_in_book = || BanditError::Setup(format!("arm {} has no record", arm.name));
+            let key = *key_by_name.get(arm.name.as_str()).ok_or_else(not_in_book)?;
+            arms[key.0].id = problem.prices.arm_id(DeclaredId(position));
+            keys.push(key);
+        }
+
+        // The first start draws as the first simulated run does.
+        let stream = policy_stream(setup.seed, book.changes);
+        let mut desk = Self {
+            units_per_money: 1.0 / to_float(&book.unit.0),
+            started_at: book.changes,
+            agent: spec.agent(problem, stream),
+            idle_name: Arm::IDLE_NAME.into(),
+            setup,
+            book,
+            spec,
+            arms,
+            keys,
+        };
+        desk.recall(Ledger::holding(balance, held));
+        Ok(desk)
+    }
+
+    /// Tells a new agent all that the book knows. Logged rows count as periods, so that a policy's
+    /// clock agrees with its counts.
+    fn recall(&mut self, ledger: Ledger) {
+        let periods = self.book.periods + self.book.logged_rows();
+        self.agent.resume(ledger, periods, self.book.decisions);
+        for (arm, known) in self.book.arms.iter().zip(&self.arms) {
+            let Some(id) = known.id else { continue };
+            self.agent.recall_pulls(id, arm.logged_rows + arm.pulls);
+            if arm.rewards.count > 0 {
+                self.agent.observe(id, arm.rewards);
+            }
+            if arm.bills.count > 0 {
+                self.agent.learn_bills(id, arm.bills);
+            }
+        }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let ledger = self.agent.ledger();
+        Snapshot {
+            setup: self.setup.clone(),
+            book: self.book.clone(),
+            balance: ledger.balance(),
+            held: ledger.held(),
+        }
+    }
+
+    /// Whether the policy should now start afresh. It is never cut off in the middle of a block.
+    #[inline]
+    pub fn is_start_due(&self) -> bool {
+        let has_outlasted_horizon = self.agent.view().problem.horizon.is_some()
+            && self.setup.horizon_after(self.book.periods).is_none();
+        let wait = CHANGES_BETWEEN_STARTS + CHANGES_PER_ARM * self.arms.len() as u64;
+        has_outlasted_horizon
+            || (self.book.changes >= self.started_at + wait && !self.agent.has_later_stretch())
+    }
+
+    pub fn started_at(&self) -> u64 {
+        self.started_at
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn book(&self) -> &Book {
+        &self.book
+    }
+
+    pub fn name_of(&self, key: ArmKey) -> &Arc<str> {
+        &self.arms[key.0].name
+    }
+
+    /// Decides on the next ticket. It is not issued until it is passed to [`Self::apply`].
+    #[inline]
+    pub fn choose(&mut self, issued_at: i64) -> Result<(Ticket, Entry), BanditError> {
+        let arm = self.next_arm()?;
+        let problem = self.agent.view().problem;
+        let mut ticket = Ticket {
+            id: self.book.periods + 1,
+            arm: None,
+            name: Arc::clone(&self.idle_name),
+        };
+        let mut entry = Entry {
+            arm: None,
+            issued_at,
+            cap: 0.0,
+            is_fixed: true,
+            hold: 0,
+            bill: None,
+            reward: None,
+            is_cancelled: false,
+        };
+        if let Some(arm) = arm.filter(|&arm| Some(arm) != problem.prices.idle()) {
+            let DeclaredId(position) = problem.prices.declared_id(arm);
+            let key = self.keys[position];
+            ticket.arm = Some(position);
+            ticket.name = Arc::clone(self.name_of(key));
+            entry.arm = Some(key);
+            entry.cap = problem.caps[arm];
+            entry.is_fixed = !self.setup.arms[position].is_billed;
+            entry.hold = problem.prices.cap_in_units(arm).into();
+        }
+        Ok((ticket, entry))
+    }
+
+    /// There is no arm while the rest of a total is held, and may yet come back.
+    #[inline]
+    fn next_arm(&mut self) -> Result<Option<ArmId>, BanditError> {
+        let view = self.agent.view();
+        let horizon = self.setup.horizon_after(self.book.periods);
+        if self.book.periods >= horizon.unwrap_or(MAX_HORIZON) {
+            return Err(BanditError::Finished);
+        }
+        if view.problem.regime == Regime::UntilGone && !view.affords(ArmId::CHEAPEST) {
+            let lowest_cap = view.problem.prices.cap_in_units(ArmId::CHEAPEST);
+            if self.agent.ledger().balance() < lowest_cap.into() {
+                return Err(BanditError::Finished);
+            }
+            return Ok(None);
+        }
+        // Only a bill above its cap leaves a debt. The cheapest arm pays it off soonest.
+        if view.balance < 0 {
+            return Ok(Some(ArmId::CHEAPEST));
+        }
+        loop {
+            let planned = self.agent.take_planned_arm();
+            // Such a bill may also have taken money that the plan counted on.
+            if planned.is_some_and(|arm| self.agent.view().affords(arm)) {
+                return Ok(planned);
+            }
+            let decision = self.agent.decide().map_err(|error| {
+                let prices = &self.agent.view().problem.prices;
+                let name = |arm| &self.setup.arms[prices.declared_id(arm).0].name;
+                BanditError::Policy(error.describe(|arm| format!("arm {}", name(arm))))
+            })?;
+            self.book.decisions += 1;
+            self.agent.adopt(decision.plan);
+        }
+    }
+
+    /// Checks the values of a record for this entry.
+    #[inline]
+    pub fn check(&self, entry: &Entry, record: Record) -> Result<(), BanditError> {
+        if let Some(bill) = record.bill
+            && !(0.0..=MOST_UNITS_IN_BILL).contains(&(bill * self.units_per_money))
+        {
+            return Err(BanditError::Bill(bill));
+        }
+        let (Some(reward), Some(key)) = (record.reward, entry.arm) else {
+            return Ok(());
+        };
+        let prices = &self.agent.view().problem.prices;
+        let family = match self.arms[key.0].id {
+            Some(id) => self.setup.arms[prices.declared_id(id).0].admitted_family(),
+            None => Family::Unbounded,
+        };
+        let arm = &self.book.arms[key.0];
+        let constant_has_changed =
+            family == Family::Constant && arm.first_reward.is_some_and(|first| first != reward);
+        if family.admits(reward) && !constant_has_changed {
+            return Ok(());
+        }
+        Err(BanditError::Reward {
+            arm: key.0,
+            name: arm.name.clone(),
+            reward,
+            family,
+        })
+    }
+
+    /// Books one change of a ticket. A ticket that is being issued has nothing `before`.
+    #[inline]
+    pub fn apply(&mut self, before: Option<&Entry>, after: &Entry) {
+        self.book.changes += 1;
+        let Some(before) = before else {
+            return self.issue(after);
+        };
+        let Some(key) = after.arm else { return };
+        self.book.open -= u64::from(before.is_open() && !after.is_open());
+        self.book.over_cap += u64::from(after.is_over_cap() && !before.is_over_cap());
+        if after.is_cancelled {
+            self.book.arms[key.0].pulls -= 1;
+            return self.agent.cancel(self.arms[key.0].id, before.hold);
+        }
+        if after.paid() != before.paid() {
+            self.pay(key, before, after);
+        }
+        if let (None, Some(reward)) = (before.reward, after.reward) {
+            let arm = &mut self.book.arms[key.0];
+            arm.first_reward.get_or_insert(reward);
+            arm.rewards = arm.rewards.merged(Summary::of_one(reward));
+            if let Some(id) = self.arms[key.0].id {
+                self.agent.observe(id, Summary::of_one(reward));
+            }
+        }
+    }
+
+    #[inline]
+    fn issue(&mut self, entry: &Entry) {
+        self.book.periods += 1;
+        let arm = match entry.arm {
+            Some(key) => {
+                self.book.open += 1;
+                self.book.arms[key.0].pulls += 1;
+                self.arms[key.0].id
+            }
+            None => {
+                self.book.idle += 1;
+                self.agent.view().problem.prices.idle()
+            }
+        };
+        if let Some(arm) = arm {
+            // The entry stands in for the agent's ticket, as it may outlive this agent.
+            let _ticket = self.agent.issue_stretch(Stretch::one(arm));
+        }
+    }
+
+    /// A fixed cost that a reward has paid may still be corrected by a bill.
+    #[inline]
+    fn pay(&mut self, key: ArmKey, before: &Entry, after: &Entry) {
+        let bill = after.paid().unwrap_or(0.0);
+        let in_units = |money| units_rounded_up(money, self.units_per_money);
+        let released = if before.is_holding() { before.hold } else { 0 };
+        let amount = match before.paid() {
+            Some(assumed) => in_units(bill) - in_units(assumed),
+            None if released == 0 || after.is_over_cap() => in_units(bill),
+            // The hold is the exact cap, which a float may not be.
+            None if bill == after.cap => released,
+            None => in_units(bill).min(released),
+        };
+        if self.setup.funds.is_some() {
+            self.agent.pay(released, amount);
+        }
+        let arm = &mut self.book.arms[key.0];
+        arm.spent += amount;
+        if let Some(assumed) = before.paid() {
+            arm.bills.sum += bill - assumed;
+            return;
+        }
+        arm.bills = arm.bills.merged(Summary::of_one(bill));
+        if let Some(id) = self.arms[key.0].id {
+            self.agent.learn_bills(id, Summary::of_one(bill));
+        }
+    }
+
+    pub fn status(&self, oldest_open_seconds: Option<f64>) -> Status {
+        let problem = self.agent.view().problem;
+        let ledger = self.agent.ledger();
+        let removed = (0..self.arms.len()).filter(|&key| self.arms[key].id.is_none());
+        let keys = self.keys.iter().map(|key| key.0).chain(removed);
+        let arm_status = |key: usize| {
+            let arm = &self.book.arms[key];
+            ArmStatus {
+                name: arm.name.clone(),
+                cap: self.arms[key].id.map(|id| problem.caps[id]),
+                pulls: arm.pulls,
+                rewards: arm.rewards.count - arm.logged_rows,
+                logged_rows: arm.logged_rows,
+                mean_reward: arm.rewards.mean(),
+                mean_bill: arm.bills.mean(),
+                spent: self.money(arm.spent),
+            }
+        };
+        let is_limited = self.setup.funds.is_some();
+        Status {
+            policy: self.setup.policy.clone(),
+            periods: self.book.periods,
+            balance: is_limited.then(|| self.money(ledger.balance())),
+            held: self.money(ledger.held()),
+            spent: self.money(self.book.arms.iter().map(|arm| arm.spent).sum()),
+            open: self.book.open,
+            oldest_open_seconds,
+            idle: self.book.idle,
+            over_cap: self.book.over_cap,
+            arms: keys.map(arm_status).collect(),
+        }
+    }
+
+    /// The cap of the arm that is now declared at this position, if there is one.
+    pub fn cap_of(&self, position: usize) -> Option<f64> {
+        let id = self.arms[self.keys.get(position)?.0].id?;
+        Some(self.agent.view().problem.caps[id])
+    }
+
+    /// The balance, without the income of the last `unfinished_periods`.
+    pub fn balance(&self, unfinished_periods: u64) -> f64 {
+        let income = Units::from(self.agent.view().problem.prices.income());
+        self.money(self.agent.ledger().balance() - income * Units::from(unfinished_periods))
+    }
+
+    /// It is the nearest float to the exact amount, so that three bills of 0.1 give 0.3.
+    fn money(&self, units: Units) -> f64 {
+        to_float(&(&self.book.unit.0 * Fraction::from(units)))
+    }
+}
+
+fn problem(setup: &Setup, book: &Book) -> Result<Problem, BanditError> {
+    let horizon = setup.horizon_after(book.periods);
+    let prices = setup.prices(horizon)?;
+    let family = |arm| match setup.arms.get(prices.declared_id(arm).0) {
+        Some(arm) => arm.family,
+        None => Family::Constant,
+    };
+    let families = prices.arms().map(family).collect();
+    let horizon = horizon.map(|horizon| horizon + book.logged_rows());
+    let mut problem = Problem::new(Arc::new(prices), families, horizon, Pace::Leaping);
+    problem.outliers = setup.outliers;
+    Ok(problem)
+}
+
+fn check_requirements(
+    spec: &dyn AnyPolicySpec,
+    problem: &Problem,
+    policy: &str,
+) -> Result<(), BanditError> {
+    let requirements = spec.requirements();
+    let reason = match requirements.check(&problem.prices, &problem.families, Usage::Live) {
+        Ok(()) => return Ok(()),
+        Err(Unmet::TrueOptimum) => "needs the true means",
+        Err(Unmet::Credit) => "does not keep the budget",
+        Err(Unmet::FixedCosts) => "needs fixed costs and no opening money",
+        Err(Unmet::BoundedRewards { .. }) => "needs rewards within a known range",
+        Err(Unmet::SamplingBlock) => {
+            "must save for the dear arms, but no arm costs less than the budget"
+        }
+    };
+    Err(BanditError::Policy(format!("`{policy}` {reason}")))
+}

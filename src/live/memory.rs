@@ -1,0 +1,80 @@
+//! Tickets in memory. Old ones are dropped once they are closed, so that a service can run for good.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::BanditError;
+use super::archive::{Archive, Visitor};
+use super::ticket::Entry;
+
+const RECENT_TICKETS: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Memory {
+    recent: VecDeque<Entry>,
+    /// The tickets before the recent ones.
+    older: u64,
+    older_open: BTreeMap<u64, Entry>,
+}
+
+impl Memory {
+    #[inline]
+    fn recent_mut(&mut self, id: u64) -> Option<&mut Entry> {
+        let position = id.checked_sub(self.older + 1)?;
+        self.recent.get_mut(position as usize)
+    }
+
+    #[inline]
+    fn push(&mut self, entry: Entry) {
+        if self.recent.len() == RECENT_TICKETS
+            && let Some(oldest) = self.recent.pop_front()
+        {
+            self.older += 1;
+            if oldest.is_open() {
+                self.older_open.insert(self.older, oldest);
+            }
+        }
+        self.recent.push_back(entry);
+    }
+}
+
+impl Archive for Memory {
+    fn get(&mut self, id: u64) -> Result<Entry, BanditError> {
+        let recent = self.recent_mut(id).copied();
+        let entry = recent.or_else(|| self.older_open.get(&id).copied());
+        entry.ok_or(BanditError::ForgottenTicket(id))
+    }
+
+    fn put(
+        &mut self,
+        _: u64,
+        id: u64,
+        before: Option<&Entry>,
+        after: &Entry,
+    ) -> Result<(), BanditError> {
+        if before.is_none() {
+            self.push(*after);
+        } else if let Some(entry) = self.recent_mut(id) {
+            *entry = *after;
+        } else if after.is_open() {
+            self.older_open.insert(id, *after);
+        } else {
+            self.older_open.remove(&id);
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, first: u64, visitor: &mut Visitor) -> Result<(), BanditError> {
+        let older = self
+            .older_open
+            .range(first..)
+            .map(|(&id, entry)| (id, entry));
+        let skipped = first.saturating_sub(self.older + 1) as usize;
+        let recent = (self.older + 1..).zip(&self.recent).skip(skipped);
+        for (id, entry) in older.chain(recent) {
+            if visitor(id, *entry).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

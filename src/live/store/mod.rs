@@ -1,0 +1,7 @@
+//! Tickets in an SQLite file, which outlasts a process and which several can share.
+
+mod connection;
+mod format;
+mod journal;
+
+pub use journal::Store;
