@@ -90,9 +90,11 @@ impl Bandit {
         self.service().issue()
     }
 
-    /// Issues `count` tickets in one transaction. There are fewer only if a total runs out.
+    /// Issues `count` tickets in one transaction. There are fewer only if a total runs out, or a
+    /// formula fails, after the first.
     pub fn issue_many(&self, count: usize) -> Result<Vec<Ticket>, BanditError> {
-        self.service().issue_many(count)
+        let (tickets, _) = self.service().issue_many(count)?;
+        Ok(tickets)
     }
 
     /// Takes a ticket's bill, its reward or both. The bill replaces the hold, and a fixed cost
@@ -117,7 +119,7 @@ impl Bandit {
 
     /// Says that a ticket's pull never happened, which frees its hold. Its period still counts.
     pub fn cancel(&self, id: u64) -> Result<(), BanditError> {
-        self.service().cancel(id)
+        self.service().cancel(&[id])
     }
 
     /// The money, the open tickets, and each arm's pulls and means.
@@ -275,15 +277,8 @@ impl BanditBuilder {
             return Err(format!("there must be from 1 to {most} arms"));
         }
         let mut arms = Vec::new();
-        for (
-            number,
-            &AddedArm {
-                cap,
-                is_billed,
-                family,
-            },
-        ) in self.arms.iter().enumerate()
-        {
+        for (number, arm) in self.arms.iter().enumerate() {
+            let family = arm.family;
             if !family.is_sound() {
                 return Err(format!(
                     "{family:?} has no rewards to tell apart, or too large ones"
@@ -291,10 +286,10 @@ impl BanditBuilder {
             }
             arms.push(ArmSetup {
                 name: number.to_string(),
-                cap: exact_amount(cap)?,
-                is_billed,
+                cap: exact_amount(arm.cap)?,
+                is_billed: arm.is_billed,
                 family,
-                is_from_log: false,
+                may_widen: false,
             });
         }
         let funds = Funds {

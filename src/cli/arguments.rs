@@ -12,6 +12,9 @@ use crate::simulation::MAX_RUNS;
 use crate::syntax::name_text;
 use crate::text::{grouped, printable};
 
+/// Other users of the store wait while they are issued.
+const MAX_TICKETS_AT_ONCE: u64 = 1_000_000;
+
 /// Check, solve and simulate multi-armed bandits that must keep a budget.
 #[derive(Parser)]
 #[command(
@@ -62,6 +65,12 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         from: Option<String>,
     },
+    /// Put a scenario's policy to work on real bills and rewards
+    #[command(
+        subcommand,
+        after_help = "Example:\n  banditsim live start router.db router.bandit\n  banditsim live issue router.db\n  echo '{\"id\": 1, \"bill\": 0.004, \"reward\": 1}' | banditsim live record router.db"
+    )]
+    Live(LiveCommand),
     /// Serve an editor over standard input and output
     #[command(
         after_help = "Example, in Neovim 0.8 or later:\n  vim.lsp.start({ name = 'banditsim', cmd = { 'banditsim', 'lsp' } })"
@@ -79,6 +88,70 @@ pub enum Command {
     Completions {
         /// The shell
         shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum LiveCommand {
+    /// Make a store from a scenario, or carry one over to an edited scenario
+    #[command(
+        after_help = "Example:\n  banditsim live start router.db router.bandit --set usd=0.001"
+    )]
+    Start {
+        /// The file that keeps the bandit's state
+        store: PathBuf,
+        /// A scenario with one case and one policy, or - for standard input
+        scenario: PathBuf,
+        /// Give a `let` or a `sweep` another value
+        #[arg(long, value_name = "NAME=EXPR", value_parser = parse_assignment)]
+        set: Vec<Assignment>,
+    },
+    /// Print a ticket as a line of JSON, and hold its arm's cap
+    #[command(
+        after_help = "Example:\n  banditsim live issue router.db --count 500 > tickets.jsonl"
+    )]
+    Issue {
+        /// The file that keeps the bandit's state
+        store: PathBuf,
+        /// How many tickets to issue
+        #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| parse_whole(text, 1, MAX_TICKETS_AT_ONCE))]
+        count: u64,
+    },
+    /// Take rows of id, bill and reward: all of them, or none
+    #[command(after_help = "Example:\n  banditsim live record router.db < graded.jsonl")]
+    Record {
+        /// The file that keeps the bandit's state
+        store: PathBuf,
+        /// JSON Lines or CSV, or - for standard input
+        #[arg(default_value = "-")]
+        file: PathBuf,
+    },
+    /// Free the holds of pulls that never happened
+    #[command(after_help = "Example:\n  banditsim live cancel router.db 17")]
+    Cancel {
+        /// The file that keeps the bandit's state
+        store: PathBuf,
+        /// The tickets
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<u64>,
+    },
+    /// Print the money, the open tickets, and each arm's pulls and means
+    #[command(after_help = "Example:\n  banditsim live status router.db --format json")]
+    Status {
+        /// The file that keeps the bandit's state
+        store: PathBuf,
+        /// How to print the status
+        #[arg(long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
+        format: TextOrJson,
+    },
+    /// Print the pulls as a CSV log that `arms from` reads
+    #[command(after_help = "Example:\n  banditsim live log router.db > calls.csv")]
+    Log {
+        /// The file that keeps the bandit's state
+        store: PathBuf,
+        /// Also print the pulls whose bill or reward is still to come
+        #[arg(long)]
+        all: bool,
     },
 }
 
@@ -133,8 +206,8 @@ pub struct CheckArguments {
     #[command(flatten)]
     pub scenarios: ScenarioPaths,
     /// How to print the diagnostics
-    #[arg(long, value_enum, default_value_t = CheckFormat::Text, ignore_case = true)]
-    pub format: CheckFormat,
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
+    pub format: TextOrJson,
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
@@ -169,7 +242,7 @@ pub enum PrintFormat {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum CheckFormat {
+pub enum TextOrJson {
     Text,
     Json,
 }

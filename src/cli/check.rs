@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::arguments::{CheckArguments, CheckFormat};
+use super::arguments::{CheckArguments, TextOrJson};
 use super::error::{CommandResult, succeed_if};
 use super::load::{find_scenarios, read_and_check};
 use super::terminal::{print_diagnostics, print_error, print_status, print_with};
@@ -33,20 +33,20 @@ pub fn check(arguments: &CheckArguments) -> CommandResult {
                 warnings += 1;
             }
             match arguments.format {
-                CheckFormat::Text => print_diagnostics([&diagnostic], &file.source),
-                CheckFormat::Json => json_diagnostics.push(as_json(&diagnostic, &file.source)),
+                TextOrJson::Text => print_diagnostics([&diagnostic], &file.source),
+                TextOrJson::Json => json_diagnostics.push(as_json(&diagnostic, &file.source)),
             }
         }
     }
 
     match arguments.format {
-        CheckFormat::Text => print_status(&format!(
+        TextOrJson::Text => print_status(&format!(
             "checked {}: {}, {}",
             counted(paths.len() as u64, "file"),
             counted(errors, "error"),
             counted(warnings, "warning")
         )),
-        CheckFormat::Json => {
+        TextOrJson::Json => {
             let json = Value::from_iter([("diagnostics", json_diagnostics)]);
             print_with(|out| write_json(out, &json))?;
         }

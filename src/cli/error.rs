@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use crate::live::BanditError;
+
 pub enum CommandError {
     /// The reasons have been printed already, as diagnostics or as failed tests.
     Reported,
@@ -27,6 +29,12 @@ impl CommandError {
             Self::Reported | Self::Failed(_) => ExitCode::FAILURE,
             Self::Usage(_) => ExitCode::from(2),
         }
+    }
+}
+
+impl From<BanditError> for CommandError {
+    fn from(error: BanditError) -> Self {
+        Self::Failed(error.to_string())
     }
 }
 

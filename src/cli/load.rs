@@ -3,10 +3,13 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::arguments::Assignment;
 use super::error::{CommandError, CommandResult};
+use super::overrides::check_names_are_declared;
+use super::terminal::print_diagnostics;
 use crate::diagnostic::Source;
 use crate::files::{self, EXTENSION, FileLogs, LogPaths};
-use crate::interpret::{Analysis, Overrides, analyse};
+use crate::interpret::{Analysis, Overrides, Scenario, analyse};
 
 /// A scenario's text, and what checking it found.
 pub struct CheckedFile {
@@ -32,6 +35,21 @@ pub fn find_scenarios(paths: &[PathBuf]) -> CommandResult<Vec<PathBuf>> {
         scenarios.extend(found);
     }
     Ok(scenarios)
+}
+
+/// Checks the scenario and prints its diagnostics. It fails if one of them is an error.
+pub fn load(
+    path: &Path,
+    assignments: &[Assignment],
+    overrides: &Overrides,
+) -> CommandResult<(Scenario, CheckedFile)> {
+    let mut file = read_and_check(path, overrides)?;
+    print_diagnostics(&file.analysis.diagnostics, &file.source);
+    let Some(scenario) = file.analysis.scenario.take() else {
+        return Err(CommandError::Reported);
+    };
+    check_names_are_declared(assignments, &file.analysis)?;
+    Ok((scenario, file))
 }
 
 pub fn read_and_check(path: &Path, overrides: &Overrides) -> CommandResult<CheckedFile> {

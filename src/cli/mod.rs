@@ -8,6 +8,7 @@ mod explain;
 mod fmt;
 mod forecast;
 mod from_log;
+mod live;
 mod load;
 mod new;
 mod overrides;
@@ -44,6 +45,7 @@ fn execute(command: Command) -> CommandResult {
         Command::Fmt(arguments) => fmt::fmt(&arguments),
         Command::Explain { code } => explain::explain(code.as_deref()),
         Command::New { name, from } => new::new(&name, from.as_deref()),
+        Command::Live(command) => live::live(&command),
         Command::Lsp { .. } => serve_editor(),
         Command::Completions { shell } => print_completions(shell),
     }

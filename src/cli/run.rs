@@ -5,23 +5,20 @@ use std::path::Path;
 
 use super::arguments::{PrintFormat, RunArguments, ScenarioArguments};
 use super::error::{CommandError, CommandResult, succeed_if};
-use super::load::{CheckedFile, read_and_check};
+use super::load::{CheckedFile, load};
 use super::overrides::{self, spell_assignments, spell_run_options, text_with_options};
 use super::progress::simulate_with_progress;
 use super::terminal::{print_diagnostics, print_status, print_with};
 use crate::diagnostic::Diagnostic;
 use crate::experiment::{self, Pace, Results, failed_expectations, unmet_errors};
 use crate::files::OutputFolder;
-use crate::interpret::{Overrides, Scenario};
+use crate::interpret::Scenario;
 use crate::report::{self, render};
 use crate::text::printable;
 
 pub fn solve(arguments: &ScenarioArguments) -> CommandResult {
-    let (scenario, file) = load(
-        &arguments.file,
-        arguments,
-        &overrides::of_assignments(&arguments.set),
-    )?;
+    let overrides = overrides::of_assignments(&arguments.set);
+    let (scenario, file) = load(&arguments.file, &arguments.set, &overrides)?;
     let source = text_with_options(&file.source.text, &spell_assignments(&arguments.set));
     match experiment::solve(&scenario) {
         Ok(results) => print_results(&results, &source, arguments.format),
@@ -34,7 +31,7 @@ pub fn run(arguments: &RunArguments) -> CommandResult {
     let overrides = overrides::of_run(arguments);
     let mut ready = Vec::new();
     for path in iter::once(&arguments.scenario.file).chain(&arguments.more_files) {
-        let (scenario, file) = load(path, &arguments.scenario, &overrides)?;
+        let (scenario, file) = load(path, &arguments.scenario.set, &overrides)?;
         let folder = prepare_output_folder(path, arguments, &scenario, &file)?;
         ready.push((scenario, file, folder));
     }
@@ -96,21 +93,6 @@ fn run_one(
         }
     }
     fail_if_any(&failures, &file)
-}
-
-/// Checks the scenario and prints its diagnostics. It fails if one of them is an error.
-fn load(
-    path: &Path,
-    arguments: &ScenarioArguments,
-    overrides: &Overrides,
-) -> CommandResult<(Scenario, CheckedFile)> {
-    let mut file = read_and_check(path, overrides)?;
-    print_diagnostics(&file.analysis.diagnostics, &file.source);
-    let Some(scenario) = file.analysis.scenario.take() else {
-        return Err(CommandError::Reported);
-    };
-    overrides::check_names_are_declared(&arguments.set, &file.analysis)?;
-    Ok((scenario, file))
 }
 
 /// Makes sure that every report can be saved, before any time is spent on simulating.

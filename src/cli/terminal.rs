@@ -14,6 +14,7 @@ use crate::text::printable;
 
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
 
 /// Prints results that have no colour.
 pub fn print(text: &str) -> CommandResult {
@@ -50,6 +51,11 @@ fn write_output(
 /// Prints a line that says what the command is doing or has done.
 pub fn print_status(text: &str) {
     let _ = writeln!(anstream::stderr(), "{}", printable(text));
+}
+
+pub fn print_warning(message: &str) {
+    let message = printable(message);
+    let _ = writeln!(anstream::stderr(), "{YELLOW}warning:{YELLOW:#} {message}");
 }
 
 pub fn print_error(error: &CommandError) {

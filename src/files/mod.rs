@@ -28,7 +28,7 @@ pub use outputs::{OutputFolder, portable_folder};
 #[cfg(feature = "cli")]
 pub use paths::path_from;
 pub use paths::{EXTENSION, folder_of, is_file, is_folder, is_stdin};
-pub use read::{read_golden, read_scenario};
+pub use read::{open_input, read_golden, read_scenario};
 #[cfg(feature = "cli")]
 pub use search::scenarios_in;
 #[cfg(feature = "cli")]

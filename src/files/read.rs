@@ -13,10 +13,15 @@ use crate::syntax::MAX_BYTES;
 pub fn read_scenario(path: &Path) -> io::Result<String> {
     // A file of nothing but Windows line ends shrinks to half, and must still pass the limit then.
     let most_bytes = 2 * MAX_BYTES as u64 + 2;
+    read_text(open_input(path)?, most_bytes)
+}
+
+/// Opens a file, or standard input for `-`.
+pub fn open_input(path: &Path) -> io::Result<Box<dyn Read>> {
     if is_stdin(path) {
-        read_text(io::stdin(), most_bytes)
+        Ok(Box::new(io::stdin()))
     } else {
-        read_text(File::open(path)?, most_bytes)
+        Ok(Box::new(File::open(path)?))
     }
 }
 

@@ -5,10 +5,16 @@ use std::ops::ControlFlow;
 use super::BanditError;
 use super::book::Snapshot;
 use super::desk::Desk;
-use super::ticket::Entry;
+use super::ticket::{Change, Entry};
 
 /// Is shown one ticket after another, with its id, and says whether to go on.
 pub type Visitor<'a> = dyn FnMut(u64, Entry) -> ControlFlow<()> + 'a;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tickets {
+    All,
+    Open,
+}
 
 /// Every use lies between a [`Self::begin`] and a [`Self::commit`] or a [`Self::roll_back`]. An
 /// archive that no one else can change, and that cannot fail, has nothing to do at those.
@@ -33,15 +39,8 @@ pub trait Archive: Send {
     /// The ticket must have been issued.
     fn get(&mut self, id: u64) -> Result<Entry, BanditError>;
 
-    /// Keeps one change of a ticket, whose number among all the changes is `change`.
-    fn put(
-        &mut self,
-        change: u64,
-        id: u64,
-        before: Option<&Entry>,
-        after: &Entry,
-    ) -> Result<(), BanditError>;
+    fn put(&mut self, change: &Change) -> Result<(), BanditError>;
 
-    /// Visits the tickets from `first` on, in order.
-    fn visit(&mut self, first: u64, visitor: &mut Visitor) -> Result<(), BanditError>;
+    /// Visits tickets in order. Finding the first open one takes no longer as they grow in number.
+    fn visit(&mut self, which: Tickets, visitor: &mut Visitor) -> Result<(), BanditError>;
 }

@@ -5,7 +5,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::setup::{Amount, Launch, Setup};
+use super::ticket::ArmKey;
 use crate::model::{Fraction, Summary, Units};
+use crate::simulation::UnfinishedPlan;
 
 /// The whole state of a bandit, but for its tickets, at a moment when its policy starts afresh.
 #[derive(Clone, Serialize, Deserialize)]
@@ -15,6 +17,8 @@ pub struct Snapshot {
     /// These two are the ledger's.
     pub balance: Units,
     pub held: Units,
+    /// A block must be played to its end, or the money saved in it would never be spent.
+    pub plan: Option<UnfinishedPlan>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,8 +48,8 @@ pub struct ArmBook {
     /// These two take in the logged rows. The bills are in money.
     pub rewards: Summary,
     pub bills: Summary,
-    /// The first reward that was recorded, which a constant arm must go on giving.
-    pub first_reward: Option<f64>,
+    /// The lowest and the highest reward that has been recorded.
+    pub reward_range: Option<[f64; 2]>,
 }
 
 impl Snapshot {
@@ -67,6 +71,7 @@ impl Snapshot {
             book,
             balance: 0,
             held: 0,
+            plan: None,
         }
     }
 }
@@ -87,12 +92,33 @@ impl Book {
                 spent: 0,
                 rewards,
                 bills,
-                first_reward: None,
+                reward_range: None,
             });
         }
     }
 
+    /// The key of each arm of a setup whose arms have been added.
+    pub fn keys_of(&self, setup: &Setup) -> Vec<ArmKey> {
+        let mut key_by_name = foldhash::HashMap::default();
+        for (key, arm) in self.arms.iter().enumerate() {
+            key_by_name.insert(&arm.name, ArmKey(key));
+        }
+        let arms = setup.arms.iter();
+        arms.map(|arm| key_by_name[&arm.name]).collect()
+    }
+
     pub fn logged_rows(&self) -> u64 {
         self.arms.iter().map(|arm| arm.logged_rows).sum()
+    }
+}
+
+impl ArmBook {
+    /// Says whether the reward lies outside the range of those recorded before it.
+    #[inline]
+    pub fn add_reward(&mut self, reward: f64) -> bool {
+        self.rewards = self.rewards.merged(Summary::of_one(reward));
+        let [low, high] = self.reward_range.unwrap_or([reward, reward]);
+        let range = [low.min(reward), high.max(reward)];
+        self.reward_range.replace(range) != Some(range)
     }
 }

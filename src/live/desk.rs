@@ -6,9 +6,8 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::book::{Book, Snapshot};
+use super::problem::{check_requirements, problem, widened};
 use super::setup::Setup;
 use super::ticket::{ArmKey, Entry, Record, Ticket};
 use super::{ArmStatus, BanditError, Status};
@@ -17,8 +16,8 @@ use crate::model::{
     Arm, ArmId, DeclaredId, Family, Fraction, MAX_HORIZON, Regime, Summary, Units, to_float,
     units_rounded_up,
 };
-use crate::policy::{Pace, PolicyState, Problem, Stretch, Unmet, Usage};
-use crate::simulation::{Agent, AnyPolicySpec, Ledger, policy_stream};
+use crate::policy::{PolicyState, Stretch};
+use crate::simulation::{Agent, AnyPolicySpec, Ledger, UnfinishedPlan, policy_stream};
 
 /// The policy starts afresh after this many changes, and this many more for each arm.
 const CHANGES_BETWEEN_STARTS: u64 = 1_000;
@@ -40,6 +39,8 @@ pub struct Desk {
     units_per_money: f64,
     /// How many changes there had been when the policy started.
     started_at: u64,
+    /// Whether a reward has come that the policy was told could not.
+    has_outgrown_family: bool,
 }
 
 struct KnownArm {
@@ -56,6 +57,7 @@ impl Desk {
             book,
             balance,
             held,
+            plan,
         } = snapshot;
         let spec = match last {
             Some(last) if last.setup.policy == setup.policy => Arc::clone(&last.spec),
@@ -63,24 +65,20 @@ impl Desk {
                 BanditError::Policy(format!("{}: {}", error.message, error.help))
             })?,
         };
-        let problem = problem(&setup, &book)?;
+        let keys = book.keys_of(&setup);
+        let pages: Vec<_> = keys.iter().map(|key| &book.arms[key.0]).collect();
+        let problem = problem(&setup, &book, &pages)?;
         check_requirements(&*spec, &problem, &setup.policy)?;
 
         let mut arms = Vec::with_capacity(book.arms.len());
-        let mut key_by_name = HashMap::default();
-        for (key, arm) in book.arms.iter().enumerate() {
-            key_by_name.insert(arm.name.as_str(), ArmKey(key));
+        for arm in &book.arms {
             arms.push(KnownArm {
                 name: arm.name.as_str().into(),
                 id: None,
             });
         }
-        let mut keys = Vec::with_capacity(setup.arms.len());
-        for (position, arm) in setup.arms.iter().enumerate() {
-            let not_in_book = || BanditError::Setup(format!("arm {} has no record", arm.name));
-            let key = *key_by_name.get(arm.name.as_str()).ok_or_else(not_in_book)?;
+        for (position, key) in keys.iter().enumerate() {
             arms[key.0].id = problem.prices.arm_id(DeclaredId(position));
-            keys.push(key);
         }
 
         // The first start draws as the first simulated run does.
@@ -88,6 +86,7 @@ impl Desk {
         let mut desk = Self {
             units_per_money: 1.0 / to_float(&book.unit.0),
             started_at: book.changes,
+            has_outgrown_family: false,
             agent: spec.agent(problem, stream),
             idle_name: Arm::IDLE_NAME.into(),
             setup,
@@ -96,15 +95,16 @@ impl Desk {
             arms,
             keys,
         };
-        desk.recall(Ledger::holding(balance, held));
+        desk.recall(Ledger::holding(balance, held), plan);
         Ok(desk)
     }
 
     /// Tells a new agent all that the book knows. Logged rows count as periods, so that a policy's
     /// clock agrees with its counts.
-    fn recall(&mut self, ledger: Ledger) {
+    fn recall(&mut self, ledger: Ledger, plan: Option<UnfinishedPlan>) {
         let periods = self.book.periods + self.book.logged_rows();
-        self.agent.resume(ledger, periods, self.book.decisions);
+        self.agent
+            .resume(ledger, periods, self.book.decisions, plan);
         for (arm, known) in self.book.arms.iter().zip(&self.arms) {
             let Some(id) = known.id else { continue };
             self.agent.recall_pulls(id, arm.logged_rows + arm.pulls);
@@ -124,17 +124,19 @@ impl Desk {
             book: self.book.clone(),
             balance: ledger.balance(),
             held: ledger.held(),
+            plan: Some(self.agent.unfinished_plan()),
         }
     }
 
-    /// Whether the policy should now start afresh. It is never cut off in the middle of a block.
+    /// Whether the policy should now start afresh.
     #[inline]
     pub fn is_start_due(&self) -> bool {
         let has_outlasted_horizon = self.agent.view().problem.horizon.is_some()
             && self.setup.horizon_after(self.book.periods).is_none();
         let wait = CHANGES_BETWEEN_STARTS + CHANGES_PER_ARM * self.arms.len() as u64;
         has_outlasted_horizon
-            || (self.book.changes >= self.started_at + wait && !self.agent.has_later_stretch())
+            || self.has_outgrown_family
+            || self.book.changes >= self.started_at + wait
     }
 
     pub fn started_at(&self) -> u64 {
@@ -186,7 +188,8 @@ impl Desk {
         Ok((ticket, entry))
     }
 
-    /// There is no arm while the rest of a total is held, and may yet come back.
+    /// There is no arm while the rest of a total is held and may yet come back, or if only a period
+    /// without a pull can pay off a debt.
     #[inline]
     fn next_arm(&mut self) -> Result<Option<ArmId>, BanditError> {
         let view = self.agent.view();
@@ -203,21 +206,39 @@ impl Desk {
         }
         // Only a bill above its cap leaves a debt. The cheapest arm pays it off soonest.
         if view.balance < 0 {
-            return Ok(Some(ArmId::CHEAPEST));
+            let prices = &view.problem.prices;
+            let spends_all_income = prices.income() > 0
+                && prices.surplus(ArmId::CHEAPEST) == 0
+                && !prices.is_billed(ArmId::CHEAPEST);
+            return Ok((!spends_all_income).then_some(ArmId::CHEAPEST));
         }
+        // Such a bill may also have taken money that the plan counted on.
+        let planned = self.agent.take_planned_arm();
+        if planned.is_some_and(|arm| self.agent.view().affords(arm)) {
+            return Ok(planned);
+        }
+        let arm = self.first_arm_of_new_plan()?;
+        // The budget is kept here, whatever the policy says.
+        let is_safe = self.agent.view().affords(arm);
+        Ok(Some(if is_safe { arm } else { ArmId::CHEAPEST }))
+    }
+
+    #[inline]
+    fn first_arm_of_new_plan(&mut self) -> Result<ArmId, BanditError> {
         loop {
-            let planned = self.agent.take_planned_arm();
-            // Such a bill may also have taken money that the plan counted on.
-            if planned.is_some_and(|arm| self.agent.view().affords(arm)) {
-                return Ok(planned);
-            }
             let decision = self.agent.decide().map_err(|error| {
                 let prices = &self.agent.view().problem.prices;
-                let name = |arm| &self.setup.arms[prices.declared_id(arm).0].name;
+                let name = |arm| match self.setup.arms.get(prices.declared_id(arm).0) {
+                    Some(arm) => &arm.name,
+                    None => Arm::IDLE_NAME,
+                };
                 BanditError::Policy(error.describe(|arm| format!("arm {}", name(arm))))
             })?;
             self.book.decisions += 1;
             self.agent.adopt(decision.plan);
+            if let Some(arm) = self.agent.take_planned_arm() {
+                return Ok(arm);
+            }
         }
     }
 
@@ -238,8 +259,9 @@ impl Desk {
             None => Family::Unbounded,
         };
         let arm = &self.book.arms[key.0];
+        let is_new = |[low, high]: [f64; 2]| reward < low || reward > high;
         let constant_has_changed =
-            family == Family::Constant && arm.first_reward.is_some_and(|first| first != reward);
+            family == Family::Constant && arm.reward_range.is_some_and(is_new);
         if family.admits(reward) && !constant_has_changed {
             return Ok(());
         }
@@ -269,12 +291,22 @@ impl Desk {
             self.pay(key, before, after);
         }
         if let (None, Some(reward)) = (before.reward, after.reward) {
-            let arm = &mut self.book.arms[key.0];
-            arm.first_reward.get_or_insert(reward);
-            arm.rewards = arm.rewards.merged(Summary::of_one(reward));
-            if let Some(id) = self.arms[key.0].id {
-                self.agent.observe(id, Summary::of_one(reward));
-            }
+            self.observe(key, reward);
+        }
+    }
+
+    #[inline]
+    fn observe(&mut self, key: ArmKey, reward: f64) {
+        let arm = &mut self.book.arms[key.0];
+        let has_new_range = arm.add_reward(reward);
+        let Some(id) = self.arms[key.0].id else {
+            return;
+        };
+        let family = self.agent.view().problem.families[id];
+        if has_new_range && widened(family, arm) != family {
+            self.has_outgrown_family = true;
+        } else {
+            self.agent.observe(id, Summary::of_one(reward));
         }
     }
 
@@ -292,10 +324,11 @@ impl Desk {
                 self.agent.view().problem.prices.idle()
             }
         };
-        if let Some(arm) = arm {
-            // The entry stands in for the agent's ticket, as it may outlive this agent.
-            let _ticket = self.agent.issue_stretch(Stretch::one(arm));
-        }
+        let Some(arm) = arm else {
+            return self.agent.pass();
+        };
+        // The entry stands in for the agent's ticket, as it may outlive this agent.
+        let _ticket = self.agent.issue_stretch(Stretch::one(arm));
     }
 
     /// A fixed cost that a reward has paid may still be corrected by a bill.
@@ -375,37 +408,4 @@ impl Desk {
     fn money(&self, units: Units) -> f64 {
         to_float(&(&self.book.unit.0 * Fraction::from(units)))
     }
-}
-
-fn problem(setup: &Setup, book: &Book) -> Result<Problem, BanditError> {
-    let horizon = setup.horizon_after(book.periods);
-    let prices = setup.prices(horizon)?;
-    let family = |arm| match setup.arms.get(prices.declared_id(arm).0) {
-        Some(arm) => arm.family,
-        None => Family::Constant,
-    };
-    let families = prices.arms().map(family).collect();
-    let horizon = horizon.map(|horizon| horizon + book.logged_rows());
-    let mut problem = Problem::new(Arc::new(prices), families, horizon, Pace::Leaping);
-    problem.outliers = setup.outliers;
-    Ok(problem)
-}
-
-fn check_requirements(
-    spec: &dyn AnyPolicySpec,
-    problem: &Problem,
-    policy: &str,
-) -> Result<(), BanditError> {
-    let requirements = spec.requirements();
-    let reason = match requirements.check(&problem.prices, &problem.families, Usage::Live) {
-        Ok(()) => return Ok(()),
-        Err(Unmet::TrueOptimum) => "needs the true means",
-        Err(Unmet::Credit) => "does not keep the budget",
-        Err(Unmet::FixedCosts) => "needs fixed costs and no opening money",
-        Err(Unmet::BoundedRewards { .. }) => "needs rewards within a known range",
-        Err(Unmet::SamplingBlock) => {
-            "must save for the dear arms, but no arm costs less than the budget"
-        }
-    };
-    Err(BanditError::Policy(format!("`{policy}` {reason}")))
 }

@@ -3,13 +3,17 @@
 use super::{Amount, ArmSetup, BanditError, Funds, Launch, Setup};
 use crate::interpret::{Case, Scenario};
 use crate::log::Evidence;
-use crate::model::{Arm, Budget, Cost, Summary};
+use crate::model::{Arm, Budget, Cost, Family, Summary};
 
 pub fn launch(scenario: &Scenario) -> Result<Launch, BanditError> {
     let (case, policy) = lone_case_and_policy(scenario).map_err(BanditError::Setup)?;
     let instance = &case.instance;
     let prices = &instance.prices;
     let families = instance.families();
+
+    // Beside arms with other scores, an arm's rows may be all 0 or 1 by chance.
+    let mut logged_arms = prices.arms().filter(|&id| case.evidence[id].is_some());
+    let logs_are_true_or_false = logged_arms.all(|id| families[id] == Family::BERNOULLI);
 
     let mut arms = Vec::new();
     let mut logged = Vec::new();
@@ -24,7 +28,7 @@ pub fn launch(scenario: &Scenario) -> Result<Launch, BanditError> {
             cap: Amount(prices.cap(id).clone()),
             is_billed: matches!(arm.cost, Cost::Billed(_)),
             family: families[id],
-            is_from_log: evidence.is_some(),
+            may_widen: evidence.is_some() && !logs_are_true_or_false,
         });
         logged.push(evidence.map_or_else(Default::default, |evidence| summaries(arm, evidence)));
     }
@@ -49,7 +53,7 @@ fn lone_case_and_policy(scenario: &Scenario) -> Result<(&Case, &str), String> {
     let [case] = &scenario.cases[..] else {
         let cases = scenario.cases.len();
         return Err(format!(
-            "a live bandit plays one case, and the sweeps make {cases}; write `let` with one value in place of each `sweep`"
+            "a live bandit plays one case, and the sweeps make {cases}; give each swept name one value, as `--set NAME=VALUE` does"
         ));
     };
     if let Some(hidden) = &case.hidden_bills {

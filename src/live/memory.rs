@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::BanditError;
-use super::archive::{Archive, Visitor};
-use super::ticket::Entry;
+use super::archive::{Archive, Tickets, Visitor};
+use super::ticket::{Change, Entry};
 
 const RECENT_TICKETS: usize = 1 << 20;
 
@@ -14,6 +14,8 @@ pub struct Memory {
     /// The tickets before the recent ones.
     older: u64,
     older_open: BTreeMap<u64, Entry>,
+    /// So many of the recent tickets, from the first on, are known to be closed.
+    closed: usize,
 }
 
 impl Memory {
@@ -29,6 +31,7 @@ impl Memory {
             && let Some(oldest) = self.recent.pop_front()
         {
             self.older += 1;
+            self.closed = self.closed.saturating_sub(1);
             if oldest.is_open() {
                 self.older_open.insert(self.older, oldest);
             }
@@ -44,34 +47,32 @@ impl Archive for Memory {
         entry.ok_or(BanditError::ForgottenTicket(id))
     }
 
-    fn put(
-        &mut self,
-        _: u64,
-        id: u64,
-        before: Option<&Entry>,
-        after: &Entry,
-    ) -> Result<(), BanditError> {
-        if before.is_none() {
-            self.push(*after);
+    fn put(&mut self, change: &Change) -> Result<(), BanditError> {
+        let Change { id, after, .. } = *change;
+        if change.before.is_none() {
+            self.push(after);
         } else if let Some(entry) = self.recent_mut(id) {
-            *entry = *after;
+            *entry = after;
         } else if after.is_open() {
-            self.older_open.insert(id, *after);
+            self.older_open.insert(id, after);
         } else {
             self.older_open.remove(&id);
         }
         Ok(())
     }
 
-    fn visit(&mut self, first: u64, visitor: &mut Visitor) -> Result<(), BanditError> {
-        let older = self
-            .older_open
-            .range(first..)
-            .map(|(&id, entry)| (id, entry));
-        let skipped = first.saturating_sub(self.older + 1) as usize;
-        let recent = (self.older + 1..).zip(&self.recent).skip(skipped);
+    fn visit(&mut self, which: Tickets, visitor: &mut Visitor) -> Result<(), BanditError> {
+        let mut skipped = 0;
+        if which == Tickets::Open {
+            let not_yet_known = self.recent.range(self.closed..);
+            self.closed += not_yet_known.take_while(|entry| !entry.is_open()).count();
+            skipped = self.closed;
+        }
+        let older = self.older_open.iter().map(|(&id, entry)| (id, entry));
+        let recent = (self.older + 1 + skipped as u64..).zip(self.recent.range(skipped..));
         for (id, entry) in older.chain(recent) {
-            if visitor(id, *entry).is_break() {
+            let is_wanted = which == Tickets::All || entry.is_open();
+            if is_wanted && visitor(id, *entry).is_break() {
                 break;
             }
         }

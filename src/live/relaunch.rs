@@ -17,13 +17,17 @@ pub fn relaunch(
         setup: old_setup,
         mut book,
         balance,
+        held: old_held,
         ..
     } = old;
     let setup = launch.setup.clone();
     let prices = setup.prices(setup.horizon_after(book.periods))?;
     // The income must be able to go on alone, once the horizon has passed.
-    if !setup.has_total() {
-        setup.prices(None)?;
+    if !setup.has_total()
+        && let Err(error) = setup.prices(None)
+    {
+        let message = format!("once the horizon has passed, {error}");
+        return Err(BanditError::Setup(message));
     }
     let change = UnitChange {
         old_unit: std::mem::replace(&mut book.unit, Amount(prices.unit().clone())).0,
@@ -43,18 +47,23 @@ pub fn relaunch(
         arm.spent = change.rounded_up(change.money(arm.spent))?;
     }
 
+    let was_in_debt = balance < old_held;
     // A new opening or total adds or takes the difference, but takes nothing that is spent or held.
     let old_balance = -change.rounded_up(-change.money(balance))?;
     let old_opening = change.rounded_up(change.money(book.opening))?;
     let mut balance = 0;
     book.opening = 0;
-    if setup.funds.is_some() {
-        let least = if old_setup.funds.is_some() {
-            old_balance.min(held)
+    if let Some(funds) = &setup.funds {
+        let has_same_opening = old_setup
+            .funds
+            .is_some_and(|old| old.opening == funds.opening);
+        let added = if has_same_opening {
+            0
         } else {
-            held
+            prices.opening() - old_opening
         };
-        balance = (old_balance + prices.opening() - old_opening).max(least);
+        let least = if was_in_debt { old_balance } else { held };
+        balance = (old_balance + added).max(least);
         book.opening = old_opening + balance - old_balance;
     }
 
@@ -67,6 +76,7 @@ pub fn relaunch(
         book,
         balance,
         held,
+        plan: None,
     })
 }
 

@@ -1,5 +1,6 @@
 //! The calls of a live bandit. Each is one transaction, which happens whole or not at all.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 #[cfg(feature = "store")]
 use std::path::Path;
@@ -8,21 +9,19 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use foldhash::HashMap;
 
-use super::archive::Archive;
+use super::archive::{Archive, Tickets};
 use super::book::Snapshot;
 use super::desk::Desk;
 use super::memory::Memory;
 use super::relaunch::relaunch;
 #[cfg(feature = "store")]
 use super::store::Store;
-use super::ticket::Entry;
+use super::ticket::{Change, Entry};
 use super::{BanditError, Launch, Pull, Receipt, Record, Status, Ticket};
 
 pub struct Service {
     desk: Desk,
     archive: Box<dyn Archive>,
-    /// No ticket before this one is open.
-    first_maybe_open: u64,
 }
 
 impl Service {
@@ -48,11 +47,7 @@ impl Service {
     }
 
     fn new(desk: Desk, archive: Box<dyn Archive>) -> Self {
-        Self {
-            desk,
-            archive,
-            first_maybe_open: 1,
-        }
+        Self { desk, archive }
     }
 
     /// How the bandit stood after the last call that this process made.
@@ -61,24 +56,33 @@ impl Service {
     }
 
     pub fn issue(&mut self) -> Result<Ticket, BanditError> {
-        self.transaction(true, |service| service.issue_one(now()))
+        self.transaction(true, |service| {
+            let (ticket, entry) = service.desk.choose(now())?;
+            service.change(ticket.id, None, &entry)?;
+            Ok(ticket)
+        })
     }
 
-    /// Gives fewer than `count` only if a total runs out, or the policy fails, after the first.
-    pub fn issue_many(&mut self, count: usize) -> Result<Vec<Ticket>, BanditError> {
+    /// If a total runs out or the policy fails after the first ticket, the tickets so far come with
+    /// that error.
+    pub fn issue_many(
+        &mut self,
+        count: usize,
+    ) -> Result<(Vec<Ticket>, Option<BanditError>), BanditError> {
         self.transaction(true, |service| {
             let issued_at = now();
             let mut tickets = Vec::new();
             while tickets.len() < count {
-                match service.issue_one(issued_at) {
-                    Ok(ticket) => tickets.push(ticket),
-                    Err(BanditError::Finished | BanditError::Policy(_)) if !tickets.is_empty() => {
-                        break;
+                match service.desk.choose(issued_at) {
+                    Ok((ticket, entry)) => {
+                        service.change(ticket.id, None, &entry)?;
+                        tickets.push(ticket);
                     }
-                    Err(error) => return Err(error),
+                    Err(error) if tickets.is_empty() => return Err(error),
+                    Err(error) => return Ok((tickets, Some(error))),
                 }
             }
-            Ok(tickets)
+            Ok((tickets, None))
         })
     }
 
@@ -122,20 +126,30 @@ impl Service {
         })
     }
 
-    pub fn cancel(&mut self, id: u64) -> Result<(), BanditError> {
+    /// Cancels all of the tickets, or none of them.
+    pub fn cancel(&mut self, ids: &[u64]) -> Result<(), BanditError> {
         self.transaction(true, |service| {
-            let before = service.entry(id)?;
-            service.change(id, Some(&before), &before.cancelled(id)?)
+            let mut changes = BTreeMap::new();
+            for &id in ids {
+                let before = service.entry(id)?;
+                changes.insert(id, (before, before.cancelled(id)?));
+            }
+            for (id, (before, after)) in changes {
+                service.change(id, Some(&before), &after)?;
+            }
+            Ok(())
         })
     }
 
     pub fn status(&mut self) -> Result<Status, BanditError> {
         self.transaction(false, |service| {
-            let age = |issued_at: i64| now().saturating_sub(issued_at).max(0) as f64 / 1e3;
-            let oldest = service.oldest_open()?;
-            Ok(service
-                .desk
-                .status(oldest.map(|entry| age(entry.issued_at))))
+            let mut oldest_open_seconds = None;
+            service.archive.visit(Tickets::Open, &mut |_, entry| {
+                let milliseconds = now().saturating_sub(entry.issued_at).max(0);
+                oldest_open_seconds = Some(milliseconds as f64 / 1e3);
+                ControlFlow::Break(())
+            })?;
+            Ok(service.desk.status(oldest_open_seconds))
         })
     }
 
@@ -144,8 +158,8 @@ impl Service {
         &mut self,
         take: &mut dyn FnMut(Pull) -> ControlFlow<()>,
     ) -> Result<(), BanditError> {
-        self.transaction(false, |Self { desk, archive, .. }| {
-            archive.visit(1, &mut |id, entry| {
+        self.transaction(false, |Self { desk, archive }| {
+            archive.visit(Tickets::All, &mut |id, entry| {
                 let Some(key) = entry.arm.filter(|_| entry.is_pull()) else {
                     return ControlFlow::Continue(());
                 };
@@ -180,13 +194,6 @@ impl Service {
     }
 
     #[inline]
-    fn issue_one(&mut self, issued_at: i64) -> Result<Ticket, BanditError> {
-        let (ticket, entry) = self.desk.choose(issued_at)?;
-        self.change(ticket.id, None, &entry)?;
-        Ok(ticket)
-    }
-
-    #[inline]
     fn entry(&mut self, id: u64) -> Result<Entry, BanditError> {
         if !(1..=self.desk.book().periods).contains(&id) {
             return Err(BanditError::UnknownTicket(id));
@@ -211,8 +218,12 @@ impl Service {
             return Ok(());
         }
         self.desk.apply(before, after);
-        self.archive
-            .put(self.desk.book().changes, id, before, after)?;
+        self.archive.put(&Change {
+            number: self.desk.book().changes,
+            id,
+            before: before.copied(),
+            after: *after,
+        })?;
         if self.desk.is_start_due() {
             self.start_afresh(self.desk.snapshot())?;
         }
@@ -234,39 +245,24 @@ impl Service {
             return Ok(());
         }
         let mut holding = Vec::new();
-        self.archive.visit(1, &mut |id, entry| {
+        self.archive.visit(Tickets::Open, &mut |id, entry| {
             if entry.is_holding() {
                 holding.push((id, entry));
             }
             ControlFlow::Continue(())
         })?;
         let mut snapshot = relaunch(self.desk.snapshot(), launch, &mut holding)?;
-        for (id, entry) in &holding {
+        for (id, entry) in holding {
             snapshot.book.changes += 1;
-            self.archive
-                .put(snapshot.book.changes, *id, Some(entry), entry)?;
+            self.archive.put(&Change {
+                number: snapshot.book.changes,
+                id,
+                before: Some(entry),
+                after: entry,
+            })?;
         }
         snapshot.book.changes += 1;
         self.start_afresh(snapshot)
-    }
-
-    fn oldest_open(&mut self) -> Result<Option<Entry>, BanditError> {
-        let book = self.desk.book();
-        if book.open == 0 {
-            self.first_maybe_open = book.periods + 1;
-            return Ok(None);
-        }
-        let mut oldest = None;
-        self.archive
-            .visit(self.first_maybe_open, &mut |id, entry| {
-                if !entry.is_open() {
-                    return ControlFlow::Continue(());
-                }
-                self.first_maybe_open = id;
-                oldest = Some(entry);
-                ControlFlow::Break(())
-            })?;
-        Ok(oldest)
     }
 }
 
@@ -297,4 +293,41 @@ fn in_record(position: usize, cause: BanditError) -> BanditError {
 fn now() -> i64 {
     let elapsed = SystemTime::now().duration_since(UNIX_EPOCH);
     elapsed.map_or(0, |elapsed| elapsed.as_millis() as i64)
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use crate::files::FileLogs;
+    use crate::interpret::{Overrides, analyse};
+    use crate::live::StoreFault;
+    use crate::live::launch::launch;
+
+    #[test]
+    fn a_full_disk_undoes_the_call_and_changes_no_later_choice() {
+        let text = "budget 2
+            arm small cost 1 reward bernoulli(0.5)
+            arm large cost 4 reward bernoulli(0.5)
+            policy thompson";
+        let folder = tempfile::tempdir().unwrap();
+        let mut logs = FileLogs::in_folder(folder.path());
+        let scenario = analyse(text, &Overrides::default(), &mut logs).scenario;
+        let launch = launch(&scenario.unwrap()).unwrap();
+        let path = folder.path().join("store.db");
+        Service::start(&path, &launch).unwrap();
+        let (store, desk) = Store::open(&path).unwrap();
+        store.limit_pages(40);
+        let mut cramped = Service::new(desk, Box::new(store));
+        let mut roomy = Service::in_memory(&launch).unwrap();
+
+        for _ in 0..20 {
+            let error = cramped.issue_many(2_000).unwrap_err();
+            let BanditError::Store { fault, message } = error else {
+                panic!("{error}");
+            };
+            assert_eq!(fault, StoreFault::DiskFull);
+            assert!(message.ends_with("store.db: the disk is full"));
+            assert_eq!(cramped.issue_many(5), roomy.issue_many(5));
+        }
+    }
 }

@@ -33,7 +33,7 @@ pub struct ArmSetup {
     pub is_billed: bool,
     pub family: Family,
     /// The range of a log's rewards is only what has been seen, so later ones may lie outside it.
-    pub is_from_log: bool,
+    pub may_widen: bool,
 }
 
 /// Exact money. It is kept as text, such as `1/3`.
@@ -124,9 +124,10 @@ impl ArmSetup {
 
     /// The family that a new reward must belong to.
     pub fn admitted_family(&self) -> Family {
-        match self.family {
-            Family::Bounded { .. } | Family::Constant if self.is_from_log => Family::Unbounded,
-            family => family,
+        if self.may_widen {
+            Family::Unbounded
+        } else {
+            self.family
         }
     }
 }

@@ -75,6 +75,17 @@ pub struct Entry {
     pub is_cancelled: bool,
 }
 
+/// One step in the life of a ticket.
+#[derive(Clone, Copy)]
+pub struct Change {
+    /// Its number among all the changes.
+    pub number: u64,
+    pub id: u64,
+    /// A ticket that is being issued has none.
+    pub before: Option<Entry>,
+    pub after: Entry,
+}
+
 impl Entry {
     /// What has been paid. A reward shows that the pull was made, and so pays a fixed cost.
     #[inline]
@@ -101,7 +112,9 @@ impl Entry {
 
     #[inline]
     pub fn is_over_cap(&self) -> bool {
-        self.bill.is_some_and(|bill| bill > self.cap)
+        // A bill that is worked out in floats, such as 3 × 0.1, may pass its cap by rounding alone.
+        let most = self.cap * (1.0 + 2.0 * f64::EPSILON);
+        self.bill.is_some_and(|bill| bill > most)
     }
 
     /// The entry once it has taken the record, whose values have been checked.

@@ -11,7 +11,9 @@ use rand::RngExt;
 use super::Stream;
 
 /// An arm's number in cost order: by rising cap, and among equal caps as declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct ArmId(usize);
 
 impl ArmId {

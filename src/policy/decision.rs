@@ -33,7 +33,7 @@ pub enum Reason {
 }
 
 /// Pulls of one arm in a row. There may be none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Stretch {
     pub arm: ArmId,
     pub pulls: u64,
@@ -52,7 +52,8 @@ impl Stretch {
 }
 
 /// The arms to pull, in order. The last two kinds serve where the bills decide how long it takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Plan {
     /// One pull of the arm.
     Pull(ArmId),

@@ -76,7 +76,10 @@ impl<'a> View<'a> {
                 } else {
                     prices.surplus(ArmId::CHEAPEST)
                 };
-                let periods = self.problem.most_periods() - self.history.periods;
+                let periods = self
+                    .problem
+                    .most_periods()
+                    .saturating_sub(self.history.periods);
                 most_balance += Units::from(periods.saturating_sub(1)) * Units::from(most_saved);
             }
             Regime::UntilGone => {}

@@ -22,6 +22,8 @@ mod growth;
 mod in_order;
 mod labels;
 mod lazy;
+#[cfg(feature = "cli")]
+mod live;
 mod metric_table;
 mod notes;
 pub mod render;
@@ -35,4 +37,6 @@ mod winners;
 pub use document::{text, write_all};
 #[cfg(feature = "cli")]
 pub use export::{write_results_json, write_saved};
+#[cfg(feature = "cli")]
+pub use live::{PullWriter, write_status};
 pub use solution::facts as solution_facts;

@@ -42,6 +42,14 @@ pub struct Ticket {
     held: Units,
 }
 
+/// What is left of a plan. A live bandit's store keeps it as JSON, so the names in it are part of
+/// that format.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct UnfinishedPlan {
+    stretch: Stretch,
+    rest: Option<Plan>,
+}
+
 impl Ticket {
     /// The most that the pulls can cost. For an arm with a fixed cost, this is their bill.
     #[cfg(test)]
@@ -157,8 +165,18 @@ impl<State: PolicyState + ?Sized> Agent<State> {
     // so the money and the learning are told apart.
 
     /// Carries on from an earlier agent. The pulls, bills and rewards of each arm must follow.
-    pub fn resume(&mut self, ledger: Ledger, periods: u64, decisions: u64) {
+    pub fn resume(
+        &mut self,
+        ledger: Ledger,
+        periods: u64,
+        decisions: u64,
+        plan: Option<UnfinishedPlan>,
+    ) {
         self.ledger = ledger;
+        if let Some(plan) = plan {
+            self.stretch = plan.stretch;
+            self.rest_of_plan = plan.rest;
+        }
         self.history.periods = periods;
         if periods > 0 {
             self.state.resume(decisions, &mut self.stream);
@@ -177,9 +195,17 @@ impl<State: PolicyState + ?Sized> Agent<State> {
         Some(arm)
     }
 
-    /// Whether the plan goes on to another arm after the present one.
-    pub fn has_later_stretch(&self) -> bool {
-        self.rest_of_plan.is_some()
+    pub fn unfinished_plan(&self) -> UnfinishedPlan {
+        UnfinishedPlan {
+            stretch: self.stretch,
+            rest: self.rest_of_plan,
+        }
+    }
+
+    /// Lets a period go by without a pull, where the problem has no `idle`.
+    pub fn pass(&mut self) {
+        self.history.periods += 1;
+        self.ledger.hold(self.problem.prices.income().into(), 0);
     }
 
     #[inline]
@@ -194,10 +220,14 @@ impl<State: PolicyState + ?Sized> Agent<State> {
             return;
         }
         let cap = self.problem.caps[arm];
+        let count = bills.count as f64;
+        let sum = (count - bills.sum / cap).max(0.0);
+        // Rebates from 0 to 1 cannot be spread more widely than this.
+        let widest = sum * (1.0 - sum / count);
         let rebates = Summary {
             count: bills.count,
-            sum: (bills.count as f64 - bills.sum / cap).max(0.0),
-            squared_deviations: bills.squared_deviations / (cap * cap),
+            sum,
+            squared_deviations: (bills.squared_deviations / (cap * cap)).min(widest),
         };
         self.learn_rebates(arm, rebates);
     }

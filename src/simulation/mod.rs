@@ -35,7 +35,7 @@ mod tally;
 mod timeline;
 mod trace;
 
-pub use agent::{Agent, Ticket};
+pub use agent::{Agent, Ticket, UnfinishedPlan};
 pub use any_policy::AnyPolicySpec;
 pub use drawn_runs::{DrawRun, DrawnError, DrawnJob, DrawnRun, RunDrawer};
 pub use estimate::{Estimate, FEWEST_TRUSTED_RUNS};

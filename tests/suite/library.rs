@@ -34,7 +34,7 @@ fn a_live_bandit_makes_the_pulls_that_are_simulated() {
             bandit.report(arm, row["reward"].as_f64().unwrap()).unwrap();
             assert_eq!(row["balance"].as_f64(), Some(bandit.balance()));
         }
-        assert_eq!(bandit.choose(), Err(BanditError::Finished));
+        assert!(bandit.choose().is_ok(), "an income outlasts its horizon");
     }
 }
 

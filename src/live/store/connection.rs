@@ -4,10 +4,12 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior, ffi};
 
-use super::format::{APPLICATION_ID, TABLES, VERSION};
+use super::format::{APPLICATION_ID, TABLES, VERSION, write_snapshot};
 use crate::files;
+use crate::live::book::Snapshot;
 use crate::live::{BanditError, StoreFault};
 
 /// A lock is tried this often, this far apart. SQLite's own pauses grow to a tenth of a second,
@@ -15,7 +17,7 @@ use crate::live::{BanditError, StoreFault};
 const TRIES_FOR_LOCK: i32 = 20_000;
 const PAUSE: Duration = Duration::from_micros(400);
 
-/// A call writes two pages, so small ones make it quicker.
+/// A call writes three pages, so small ones make it quicker.
 const PAGE_SIZE: i32 = 1_024;
 
 /// Opens a store. A file that is anything else is not written to.
@@ -42,7 +44,7 @@ pub fn connect(path: &Path) -> Result<Connection, BanditError> {
 }
 
 /// Makes the tables, with this first snapshot, unless the file has something in it already.
-pub fn create_if_missing(path: &Path, snapshot: &str) -> rusqlite::Result<()> {
+pub fn create_if_missing(path: &Path, first: &Snapshot) -> rusqlite::Result<()> {
     let mut connection = open(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     if !is_empty(&connection)? {
         return Ok(());
@@ -56,8 +58,14 @@ pub fn create_if_missing(path: &Path, snapshot: &str) -> rusqlite::Result<()> {
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", VERSION)?;
     transaction.execute_batch(TABLES)?;
-    transaction.execute("INSERT INTO state VALUES (0, ?)", [snapshot])?;
+    write_snapshot(&transaction, first)?;
     transaction.commit()
+}
+
+/// Closes a connection that was opened before a fork. The child does not hold its locks, so it must
+/// not tidy the write-ahead log away, which other processes may be using.
+pub fn close_inherited(connection: Connection) {
+    let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
 }
 
 fn is_empty(connection: &Connection) -> rusqlite::Result<bool> {
@@ -94,17 +102,27 @@ fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
 }
 
 pub fn sqlite_error(path: &Path, cause: &rusqlite::Error) -> BanditError {
-    match cause.sqlite_error_code() {
-        Some(ErrorCode::NotADatabase) => not_a_store(path),
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+    let disk_full = || error(path, StoreFault::DiskFull, "the disk is full");
+    // An error with no code of SQLite's is about a row that is missing or makes no sense.
+    let Some(failure) = cause.sqlite_error() else {
+        return damaged(path);
+    };
+    match failure.code {
+        ErrorCode::NotADatabase => not_a_store(path),
+        ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked => {
             let message = "the store is locked by another program, which has not let go";
             error(path, StoreFault::Locked, message)
         }
-        Some(ErrorCode::DiskFull) => error(path, StoreFault::DiskFull, "the disk is full"),
-        // An error with no code of SQLite's is about a row that is missing or makes no sense.
-        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) => damaged(path),
-        Some(_) => {
-            let message = format!("the store cannot be read or written: {cause}");
+        ErrorCode::DiskFull => disk_full(),
+        _ if failure.extended_code.get() == ffi::SQLITE_IOERR_SHMSIZE => disk_full(),
+        ErrorCode::DatabaseCorrupt | ErrorCode::ConstraintViolation | ErrorCode::Unknown => {
+            damaged(path)
+        }
+        _ => {
+            let message = format!(
+                "the store cannot be read or written ({cause}); \
+                 its folder must exist, be writable and have room"
+            );
             error(path, StoreFault::Io, &message)
         }
     }

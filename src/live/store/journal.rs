@@ -1,46 +1,45 @@
 //! Writes each change to the store, and reads back those that other processes made.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process;
 
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 
 use super::connection::{self, damaged, sqlite_error};
-use super::format::{Known, read_ticket, write_ticket};
+use super::format::{read_changes, read_snapshot, read_ticket, write_change, write_snapshot};
 use crate::live::BanditError;
-use crate::live::archive::{Archive, Visitor};
+use crate::live::archive::{Archive, Tickets, Visitor};
 use crate::live::book::Snapshot;
 use crate::live::desk::Desk;
-use crate::live::ticket::Entry;
+use crate::live::ticket::{Change, Entry};
 
 pub struct Store {
+    /// The path as it was given, for messages.
     path: PathBuf,
+    /// The process may have changed its folder by the time that it must connect again.
+    full_path: PathBuf,
     /// There is none only after it could not be opened again.
     connection: Option<Connection>,
     /// The process that opened it. SQLite's locks do not pass to a child.
     owner: u32,
-    /// How many arms the store has had.
-    arms: usize,
     /// Whether the desk must be read again from the start.
     desk_is_stale: bool,
 }
 
 impl Store {
     pub fn create_if_missing(path: &Path, first: &Snapshot) -> Result<(), BanditError> {
-        connection::create_if_missing(path, &as_json(first))
-            .map_err(|cause| sqlite_error(path, &cause))
+        connection::create_if_missing(path, first).map_err(|cause| sqlite_error(path, &cause))
     }
 
-    /// The desk is that of the last snapshot. It catches up when a transaction begins.
     pub fn open(path: &Path) -> Result<(Self, Desk), BanditError> {
         let mut store = Self {
             connection: Some(connection::connect(path)?),
             path: path.into(),
+            full_path: path::absolute(path).unwrap_or_else(|_| path.into()),
             owner: process::id(),
-            arms: 0,
             desk_is_stale: false,
         };
-        let mut desk = store.read_desk(None)?;
+        let mut desk = Desk::new(store.with_connection(read_snapshot)?, None)?;
         store.begin(&mut desk, false)?;
         store.commit()?;
         Ok((store, desk))
@@ -59,16 +58,12 @@ impl Store {
         Ok(())
     }
 
-    fn read_desk(&mut self, last: Option<&Desk>) -> Result<Desk, BanditError> {
-        let json: String = self.with_connection(|connection| {
-            connection.query_row("SELECT snapshot FROM state", [], |row| row.get(0))
-        })?;
-        let snapshot: Snapshot = serde_json::from_str(&json).map_err(|_| damaged(&self.path))?;
-        if snapshot.setup.arms.is_empty() || snapshot.book.unit.0.is_zero() {
-            return Err(damaged(&self.path));
+    fn let_go_if_inherited(&mut self) {
+        if self.owner != process::id()
+            && let Some(inherited) = self.connection.take()
+        {
+            connection::close_inherited(inherited);
         }
-        self.arms = snapshot.book.arms.len();
-        Desk::new(snapshot, last).map_err(|_| damaged(&self.path))
     }
 
     fn catch_up(&mut self, desk: &mut Desk) -> Result<(), BanditError> {
@@ -77,52 +72,40 @@ impl Store {
             query.query_row([], |row| row.get(0))
         })?;
         if self.desk_is_stale || last_start != desk.started_at() {
-            *desk = self.read_desk(Some(desk))?;
+            *desk = Desk::new(self.with_connection(read_snapshot)?, Some(desk))?;
             self.desk_is_stale = false;
         }
-        let is_whole = self.with_connection(|connection| replay(connection, desk))?;
-        if is_whole {
-            Ok(())
-        } else {
-            Err(damaged(&self.path))
+        if last_start != desk.started_at() {
+            return Err(damaged(&self.path));
         }
+        let seen = desk.book().changes;
+        self.with_connection(|connection| {
+            read_changes(connection, seen, |change| replay(&change, desk))
+        })
     }
 }
 
-/// Tells the desk of the changes that it has not seen, and says whether none was missing.
-fn replay(connection: &Connection, desk: &mut Desk) -> rusqlite::Result<bool> {
-    let mut query = connection.prepare_cached(
-        "SELECT tickets.*, number, known_before, known_after
-         FROM changes LEFT JOIN tickets ON id = ticket WHERE number > ? ORDER BY number",
-    )?;
-    let mut rows = query.query([desk.book().changes])?;
-    while let Some(row) = rows.next()? {
-        if row.get::<_, u64>(9)? != desk.book().changes + 1 {
-            return Ok(false);
-        }
-        let entry = read_ticket(row, desk.book().arms.len())?;
-        let known_before: Option<u8> = row.get(10)?;
-        let before = known_before.map(|known| Known(known).earlier_form_of(entry));
-        if before.is_none() {
-            // The policy decides again, to reach the state that it had. The arm that was issued
-            // stands, even if a later release would have chosen another.
-            let _ = desk.choose(entry.issued_at);
-        }
-        desk.apply(before.as_ref(), &Known(row.get(11)?).earlier_form_of(entry));
+fn replay(change: &Change, desk: &mut Desk) {
+    if change.before.is_none() {
+        // The policy decides again, to reach the state that it had. The arm that was issued
+        // stands, even if a later release would have chosen another.
+        let _ = desk.choose(change.after.issued_at);
     }
-    Ok(true)
+    desk.apply(change.before.as_ref(), &change.after);
 }
 
-fn as_json(snapshot: &Snapshot) -> String {
-    serde_json::to_string(snapshot).expect("a snapshot is plain data")
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.let_go_if_inherited();
+    }
 }
 
 impl Archive for Store {
     fn begin(&mut self, desk: &mut Desk, to_write: bool) -> Result<(), BanditError> {
-        if self.owner != process::id() || self.connection.is_none() {
-            // The old connection must be closed first, or the new one would share its locks.
-            self.connection = None;
-            self.connection = Some(connection::connect(&self.path)?);
+        // The old connection must be closed first, or the new one would share its locks.
+        self.let_go_if_inherited();
+        if self.connection.is_none() {
+            self.connection = Some(connection::connect(&self.full_path)?);
             self.owner = process::id();
         }
         self.execute(if to_write { "BEGIN IMMEDIATE" } else { "BEGIN" })?;
@@ -145,50 +128,48 @@ impl Archive for Store {
     }
 
     fn save(&mut self, snapshot: &Snapshot) -> Result<(), BanditError> {
-        self.arms = snapshot.book.arms.len();
-        self.with_connection(|connection| {
-            let mut update =
-                connection.prepare_cached("UPDATE state SET change = ?, snapshot = ?")?;
-            update.execute(params![snapshot.book.changes, as_json(snapshot)])
-        })?;
+        self.with_connection(|connection| write_snapshot(connection, snapshot))?;
         self.execute("DELETE FROM changes")
     }
 
     fn get(&mut self, id: u64) -> Result<Entry, BanditError> {
         self.with_connection(|connection| {
             let mut query = connection.prepare_cached("SELECT * FROM tickets WHERE id = ?")?;
-            query.query_row([id], |row| read_ticket(row, self.arms))
+            let (_, entry) = query.query_row([id], read_ticket)?;
+            Ok(entry)
         })
     }
 
-    fn put(
-        &mut self,
-        change: u64,
-        id: u64,
-        before: Option<&Entry>,
-        after: &Entry,
-    ) -> Result<(), BanditError> {
-        self.with_connection(|connection| {
-            write_ticket(connection, id, after)?;
-            let mut insert =
-                connection.prepare_cached("INSERT INTO changes VALUES (?, ?, ?, ?)")?;
-            let known_before = before.map(|before| Known::of(before).0);
-            insert.execute(params![change, id, known_before, Known::of(after).0])?;
-            Ok(())
-        })
+    fn put(&mut self, change: &Change) -> Result<(), BanditError> {
+        self.with_connection(|connection| write_change(connection, change))
     }
 
-    fn visit(&mut self, first: u64, visitor: &mut Visitor) -> Result<(), BanditError> {
+    fn visit(&mut self, which: Tickets, visitor: &mut Visitor) -> Result<(), BanditError> {
+        let sql = match which {
+            Tickets::All => "SELECT * FROM tickets ORDER BY id",
+            Tickets::Open => {
+                "SELECT * FROM tickets INDEXED BY open_tickets WHERE is_open ORDER BY id"
+            }
+        };
         self.with_connection(|connection| {
-            let sql = "SELECT * FROM tickets WHERE id >= ? ORDER BY id";
             let mut query = connection.prepare_cached(sql)?;
-            let mut rows = query.query([first])?;
-            while let Some(row) = rows.next()? {
-                if visitor(row.get(0)?, read_ticket(row, self.arms)?).is_break() {
+            for ticket in query.query_map([], read_ticket)? {
+                let (id, entry) = ticket?;
+                if visitor(id, entry).is_break() {
                     break;
                 }
             }
             Ok(())
         })
+    }
+}
+
+#[cfg(test)]
+impl Store {
+    /// SQLite then says that the disk is full once the file has this many pages.
+    pub fn limit_pages(&self, pages: u32) {
+        let connection = self.connection.as_ref().unwrap();
+        let limited = connection.pragma_update(None, "max_page_count", pages);
+        limited.unwrap();
     }
 }

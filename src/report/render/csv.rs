@@ -50,6 +50,24 @@ pub fn write_table(out: &mut dyn Write, document: &Document) -> io::Result<()> {
     writer.flush()
 }
 
+/// Writes rows as they come, for a table that cannot be read twice.
+pub struct CsvRows<'a>(csv::Writer<&'a mut dyn Write>);
+
+impl<'a> CsvRows<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self(csv::Writer::from_writer(out))
+    }
+
+    pub fn write(&mut self, row: &[Cell]) -> io::Result<()> {
+        let record: Vec<String> = row.iter().map(field).collect();
+        write_record(&mut self.0, &record)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 /// The error keeps its kind, by which the caller tells a closed pipe from a full disk.
 fn write_record(writer: &mut csv::Writer<&mut dyn Write>, record: &[String]) -> io::Result<()> {
     match writer.write_record(record).map_err(csv::Error::into_kind) {

@@ -56,6 +56,8 @@ use std::io::{self, Write};
 
 use super::figure::Document;
 
+#[cfg(feature = "cli")]
+pub use csv::CsvRows;
 pub use digits::exact_spelling;
 #[cfg(feature = "cli")]
 pub use json::{FigureJson, FiguresJson, write_json};
