@@ -27,6 +27,8 @@ pub struct Book {
     pub unit: Amount,
     /// The opening money that has gone into the balance.
     pub opening: Units,
+    /// While the budget is unlimited, the balance that an earlier budget left.
+    pub set_aside: Units,
     /// How often a ticket or the setup has changed. The issue of a ticket counts.
     pub changes: u64,
     pub periods: u64,
@@ -58,6 +60,7 @@ impl Snapshot {
         let book = Book {
             unit: Amount(Fraction::ONE),
             opening: 0,
+            set_aside: 0,
             changes: 0,
             periods: 0,
             decisions: 0,
@@ -67,7 +70,10 @@ impl Snapshot {
             arms: Vec::new(),
         };
         Self {
-            setup,
+            setup: Setup {
+                funds: None,
+                ..setup
+            },
             book,
             balance: 0,
             held: 0,

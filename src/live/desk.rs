@@ -13,8 +13,8 @@ use super::ticket::{ArmKey, Entry, Record, Ticket};
 use super::{ArmStatus, BanditError, Status};
 use crate::interpret::lone_policy;
 use crate::model::{
-    Arm, ArmId, DeclaredId, Family, Fraction, MAX_HORIZON, Regime, Summary, Units, to_float,
-    units_rounded_up,
+    Arm, ArmId, DeclaredId, Family, Fraction, MAX_HORIZON, Regime, Summary, Units, printed_decimal,
+    to_float, units_rounded_up,
 };
 use crate::policy::{PolicyState, Stretch};
 use crate::simulation::{Agent, AnyPolicySpec, Ledger, UnfinishedPlan, policy_stream};
@@ -25,6 +25,9 @@ const CHANGES_PER_ARM: u64 = 16;
 
 /// A bill of more units than this could overflow the balance, if enough of them came.
 const MOST_UNITS_IN_BILL: f64 = 1e26;
+
+/// Beyond this a float cannot say which whole number of units a bill is.
+const MOST_UNITS_IN_FLOAT: f64 = 4e14;
 
 pub struct Desk {
     setup: Setup,
@@ -335,7 +338,7 @@ impl Desk {
     #[inline]
     fn pay(&mut self, key: ArmKey, before: &Entry, after: &Entry) {
         let bill = after.paid().unwrap_or(0.0);
-        let in_units = |money| units_rounded_up(money, self.units_per_money);
+        let in_units = |money| self.in_units(money);
         let released = if before.is_holding() { before.hold } else { 0 };
         let amount = match before.paid() {
             Some(assumed) => in_units(bill) - in_units(assumed),
@@ -357,6 +360,16 @@ impl Desk {
         if let Some(id) = self.arms[key.0].id {
             self.agent.learn_bills(id, Summary::of_one(bill));
         }
+    }
+
+    /// A bill, rounded up.
+    #[inline]
+    fn in_units(&self, bill: f64) -> Units {
+        if bill * self.units_per_money <= MOST_UNITS_IN_FLOAT {
+            return units_rounded_up(bill, self.units_per_money);
+        }
+        let units = (printed_decimal(bill) / &self.book.unit.0).ceil();
+        units.try_into().expect("the bill has been checked")
     }
 
     pub fn status(&self, oldest_open_seconds: Option<f64>) -> Status {

@@ -47,24 +47,22 @@ pub fn relaunch(
         arm.spent = change.rounded_up(change.money(arm.spent))?;
     }
 
-    let was_in_debt = balance < old_held;
-    // A new opening or total adds or takes the difference, but takes nothing that is spent or held.
-    let old_balance = -change.rounded_up(-change.money(balance))?;
-    let old_opening = change.rounded_up(change.money(book.opening))?;
+    let old_balance = balance + std::mem::take(&mut book.set_aside);
+    let was_in_debt = old_balance < old_held;
+    let old_balance = -change.rounded_up(-change.money(old_balance))?;
+    book.opening = change.rounded_up(change.money(book.opening))?;
     let mut balance = 0;
-    book.opening = 0;
     if let Some(funds) = &setup.funds {
-        let has_same_opening = old_setup
-            .funds
-            .is_some_and(|old| old.opening == funds.opening);
-        let added = if has_same_opening {
-            0
-        } else {
-            prices.opening() - old_opening
-        };
-        let least = if was_in_debt { old_balance } else { held };
-        balance = (old_balance + added).max(least);
-        book.opening = old_opening + balance - old_balance;
+        // A new opening or total adds or takes the difference, but nothing that is spent or held.
+        balance = old_balance;
+        let old_funds = old_setup.funds.as_ref();
+        if old_funds.is_none_or(|old| old.opening != funds.opening) {
+            balance += prices.opening() - book.opening;
+        }
+        balance = balance.max(if was_in_debt { old_balance } else { held });
+        book.opening += balance - old_balance;
+    } else {
+        book.set_aside = old_balance;
     }
 
     if setup.policy != old_setup.policy {

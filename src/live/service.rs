@@ -295,7 +295,8 @@ fn now() -> i64 {
     elapsed.map_or(0, |elapsed| elapsed.as_millis() as i64)
 }
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(feature = "cli")]
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::files::FileLogs;

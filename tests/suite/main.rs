@@ -20,6 +20,7 @@ mod language;
 mod layers;
 mod library;
 mod limits;
+mod live;
 mod logs;
 mod new_from;
 mod paper;

@@ -137,7 +137,7 @@ fn not_a_store(path: &Path) -> BanditError {
     error(
         path,
         StoreFault::NotAStore,
-        "this file is no banditsim store",
+        "this file is not a banditsim store",
     )
 }
 
