@@ -3,7 +3,7 @@
 use super::{Amount, ArmSetup, BanditError, Funds, Launch, Setup};
 use crate::interpret::{Case, Scenario};
 use crate::log::Evidence;
-use crate::model::{Arm, Budget, Cost, Family, Summary};
+use crate::model::{Arm, Budget, Cost, DeclaredId, Family, Summary};
 
 pub fn launch(scenario: &Scenario) -> Result<Launch, BanditError> {
     let (case, policy) = lone_case_and_policy(scenario).map_err(BanditError::Setup)?;
@@ -31,6 +31,11 @@ pub fn launch(scenario: &Scenario) -> Result<Launch, BanditError> {
             may_widen: evidence.is_some() && !logs_are_true_or_false,
         });
         logged.push(evidence.map_or_else(Default::default, |evidence| summaries(arm, evidence)));
+    }
+
+    for (DeclaredId(position), cap) in &instance.caps_of_averaged_bills {
+        arms[*position].cap = Amount(cap.clone());
+        arms[*position].is_billed = true;
     }
 
     let budget = prices.budget();

@@ -16,6 +16,9 @@ pub struct Instance {
     /// `idle` is among them if it has joined.
     pub arms: PerArm<Arm>,
     pub feedback: Feedback,
+    /// Under an unlimited budget each arm costs its mean. These are the caps of those whose bills
+    /// vary, in the order of their declaration.
+    pub caps_of_averaged_bills: Vec<(DeclaredId, Fraction)>,
     /// It is found on first use, because checking a scenario does not need it.
     solution: OnceLock<Solution>,
 }
@@ -56,10 +59,14 @@ impl Instance {
         mut declared: Vec<Arm>,
         feedback: Feedback,
     ) -> Result<Self, InstanceFault> {
+        let mut caps_of_averaged_bills = Vec::new();
         match budget {
             // No bill can change what a policy does, so none needs to be drawn.
             Budget::Unlimited => {
-                for arm in &mut declared {
+                for (position, arm) in declared.iter_mut().enumerate() {
+                    if let Price::UpTo(cap) = arm.cost.price() {
+                        caps_of_averaged_bills.push((DeclaredId(position), cap));
+                    }
                     arm.cost = arm.cost.at_its_mean();
                 }
             }
@@ -83,6 +90,7 @@ impl Instance {
             arms: prices.arms().filter_map(place).collect(),
             prices: Arc::new(prices),
             feedback,
+            caps_of_averaged_bills,
             solution: OnceLock::new(),
         })
     }
