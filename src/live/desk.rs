@@ -7,27 +7,19 @@
 use std::sync::Arc;
 
 use super::book::{Book, Snapshot};
+use super::money::MoneyUnit;
 use super::problem::{check_requirements, problem, widened};
 use super::setup::Setup;
 use super::ticket::{ArmKey, Entry, Record, Ticket};
 use super::{ArmStatus, BanditError, Status};
 use crate::interpret::lone_policy;
-use crate::model::{
-    Arm, ArmId, DeclaredId, Family, Fraction, MAX_HORIZON, Regime, Summary, Units, printed_decimal,
-    to_float, units_rounded_up,
-};
+use crate::model::{Arm, ArmId, DeclaredId, Family, MAX_HORIZON, Regime, Summary, Units};
 use crate::policy::{PolicyState, Stretch};
 use crate::simulation::{Agent, AnyPolicySpec, Ledger, UnfinishedPlan, policy_stream};
 
 /// The policy starts afresh after this many changes, and this many more for each arm.
 const CHANGES_BETWEEN_STARTS: u64 = 1_000;
 const CHANGES_PER_ARM: u64 = 16;
-
-/// A bill of more units than this could overflow the balance, if enough of them came.
-const MOST_UNITS_IN_BILL: f64 = 1e26;
-
-/// Beyond this a float cannot say which whole number of units a bill is.
-const MOST_UNITS_IN_FLOAT: f64 = 4e14;
 
 pub struct Desk {
     setup: Setup,
@@ -39,7 +31,7 @@ pub struct Desk {
     /// The keys of the arms as they are now declared.
     keys: Vec<ArmKey>,
     idle_name: Arc<str>,
-    units_per_money: f64,
+    unit: MoneyUnit,
     /// How many changes there had been when the policy started.
     started_at: u64,
     /// Whether a reward has come that the policy was told could not.
@@ -87,7 +79,7 @@ impl Desk {
         // The first start draws as the first simulated run does.
         let stream = policy_stream(setup.seed, book.changes);
         let mut desk = Self {
-            units_per_money: 1.0 / to_float(&book.unit.0),
+            unit: MoneyUnit::new(&book.unit.0),
             started_at: book.changes,
             has_outgrown_family: false,
             agent: spec.agent(problem, stream),
@@ -249,7 +241,7 @@ impl Desk {
     #[inline]
     pub fn check(&self, entry: &Entry, record: Record) -> Result<(), BanditError> {
         if let Some(bill) = record.bill
-            && !(0.0..=MOST_UNITS_IN_BILL).contains(&(bill * self.units_per_money))
+            && !self.unit.admits(bill)
         {
             return Err(BanditError::Bill(bill));
         }
@@ -338,7 +330,7 @@ impl Desk {
     #[inline]
     fn pay(&mut self, key: ArmKey, before: &Entry, after: &Entry) {
         let bill = after.paid().unwrap_or(0.0);
-        let in_units = |money| self.in_units(money);
+        let in_units = |money| self.unit.units_rounded_up(money);
         let released = if before.is_holding() { before.hold } else { 0 };
         let amount = match before.paid() {
             Some(assumed) => in_units(bill) - in_units(assumed),
@@ -362,16 +354,6 @@ impl Desk {
         }
     }
 
-    /// A bill, rounded up.
-    #[inline]
-    fn in_units(&self, bill: f64) -> Units {
-        if bill * self.units_per_money <= MOST_UNITS_IN_FLOAT {
-            return units_rounded_up(bill, self.units_per_money);
-        }
-        let units = (printed_decimal(bill) / &self.book.unit.0).ceil();
-        units.try_into().expect("the bill has been checked")
-    }
-
     pub fn status(&self, oldest_open_seconds: Option<f64>) -> Status {
         let problem = self.agent.view().problem;
         let ledger = self.agent.ledger();
@@ -387,16 +369,18 @@ impl Desk {
                 logged_rows: arm.logged_rows,
                 mean_reward: arm.rewards.mean(),
                 mean_bill: arm.bills.mean(),
-                spent: self.money(arm.spent),
+                spent: self.unit.money(arm.spent),
             }
         };
         let is_limited = self.setup.funds.is_some();
         Status {
             policy: self.setup.policy.clone(),
             periods: self.book.periods,
-            balance: is_limited.then(|| self.money(ledger.balance())),
-            held: self.money(ledger.held()),
-            spent: self.money(self.book.arms.iter().map(|arm| arm.spent).sum()),
+            balance: is_limited.then(|| self.unit.money(ledger.balance())),
+            held: self.unit.money(ledger.held()),
+            spent: self
+                .unit
+                .money(self.book.arms.iter().map(|arm| arm.spent).sum()),
             open: self.book.open,
             oldest_open_seconds,
             idle: self.book.idle,
@@ -414,11 +398,7 @@ impl Desk {
     /// The balance, without the income of the last `unfinished_periods`.
     pub fn balance(&self, unfinished_periods: u64) -> f64 {
         let income = Units::from(self.agent.view().problem.prices.income());
-        self.money(self.agent.ledger().balance() - income * Units::from(unfinished_periods))
-    }
-
-    /// It is the nearest float to the exact amount, so that three bills of 0.1 give 0.3.
-    fn money(&self, units: Units) -> f64 {
-        to_float(&(&self.book.unit.0 * Fraction::from(units)))
+        self.unit
+            .money(self.agent.ledger().balance() - income * Units::from(unfinished_periods))
     }
 }

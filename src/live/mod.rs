@@ -10,6 +10,7 @@ mod desk;
 mod error;
 mod launch;
 mod memory;
+mod money;
 mod problem;
 mod relaunch;
 mod service;
