@@ -17,7 +17,7 @@ use crate::live::{BanditError, StoreFault};
 const TRIES_FOR_LOCK: i32 = 20_000;
 const PAUSE: Duration = Duration::from_micros(400);
 
-/// A call writes three pages, so small ones make it quicker.
+/// A call writes four pages, so small ones make it quicker.
 const PAGE_SIZE: i32 = 1_024;
 
 /// Opens a store. A file that is anything else is not written to.

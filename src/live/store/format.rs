@@ -1,6 +1,6 @@
 //! The tables of a store. docs/live.md describes them.
 //!
-//! SQLite notices a broken page but not a changed value, so every row carries a checksum.
+//! SQLite notices a broken page but not a changed value, so the rows carry checksums.
 
 use rusqlite::{Connection, Row, params};
 
@@ -11,14 +11,20 @@ use crate::live::ticket::{ArmKey, Change, Entry};
 pub const APPLICATION_ID: i32 = 0x626e_6474;
 pub const VERSION: i32 = 1;
 
-/// `state` has one row, the last snapshot. `changes` has what happened to the tickets since then.
+/// `state` has one row, the last snapshot. `changes` has what happened to the tickets since then,
+/// and `head` says from which number to which, so that the loss of the last ones shows.
 pub const TABLES: &str = "
     CREATE TABLE state (
         id INTEGER PRIMARY KEY,
-        change INTEGER NOT NULL,
         checksum INTEGER NOT NULL,
         snapshot TEXT NOT NULL
     ) STRICT;
+    CREATE TABLE head (
+        id INTEGER PRIMARY KEY,
+        snapshot_change INTEGER NOT NULL,
+        last_change INTEGER NOT NULL
+    ) STRICT;
+    INSERT INTO head VALUES (1, 0, 0);
     CREATE TABLE tickets (
         id INTEGER PRIMARY KEY,
         arm INTEGER,
@@ -44,10 +50,34 @@ pub const TABLES: &str = "
 /// It has no code of SQLite's, and so is reported as damage.
 const BAD_ROW: rusqlite::Error = rusqlite::Error::InvalidQuery;
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Head {
+    /// How many changes there had been at the last snapshot.
+    pub snapshot_change: u64,
+    pub last_change: u64,
+}
+
+pub fn write_head(connection: &Connection, head: Head) -> rusqlite::Result<()> {
+    let sql = "UPDATE head SET snapshot_change = ?, last_change = ? WHERE id = 1";
+    let mut update = connection.prepare_cached(sql)?;
+    update.execute([head.snapshot_change, head.last_change])?;
+    Ok(())
+}
+
+pub fn read_head(connection: &Connection) -> rusqlite::Result<Head> {
+    let mut query = connection.prepare_cached("SELECT snapshot_change, last_change FROM head")?;
+    query.query_row([], |row| {
+        Ok(Head {
+            snapshot_change: row.get(0)?,
+            last_change: row.get(1)?,
+        })
+    })
+}
+
 pub fn write_snapshot(connection: &Connection, snapshot: &Snapshot) -> rusqlite::Result<()> {
     let json = serde_json::to_string(snapshot).expect("a snapshot is plain data");
-    let mut replace = connection.prepare_cached("REPLACE INTO state VALUES (1, ?, ?, ?)")?;
-    replace.execute(params![snapshot.book.changes, crc(json.as_bytes()), json])?;
+    let mut replace = connection.prepare_cached("REPLACE INTO state VALUES (1, ?, ?)")?;
+    replace.execute(params![crc(json.as_bytes()), json])?;
     Ok(())
 }
 

@@ -6,7 +6,10 @@ use std::process;
 use rusqlite::Connection;
 
 use super::connection::{self, damaged, sqlite_error};
-use super::format::{read_changes, read_snapshot, read_ticket, write_change, write_snapshot};
+use super::format::{
+    Head, read_changes, read_head, read_snapshot, read_ticket, write_change, write_head,
+    write_snapshot,
+};
 use crate::live::BanditError;
 use crate::live::archive::{Archive, Tickets, Visitor};
 use crate::live::book::Snapshot;
@@ -24,6 +27,9 @@ pub struct Store {
     owner: u32,
     /// Whether the desk must be read again from the start.
     desk_is_stale: bool,
+    /// The head as this transaction found it, and as it will leave it.
+    old_head: Head,
+    new_head: Head,
 }
 
 impl Store {
@@ -38,6 +44,8 @@ impl Store {
             full_path: path::absolute(path).unwrap_or_else(|_| path.into()),
             owner: process::id(),
             desk_is_stale: false,
+            old_head: Head::default(),
+            new_head: Head::default(),
         };
         let mut desk = Desk::new(store.with_connection(read_snapshot)?, None)?;
         store.begin(&mut desk, false)?;
@@ -67,21 +75,23 @@ impl Store {
     }
 
     fn catch_up(&mut self, desk: &mut Desk) -> Result<(), BanditError> {
-        let last_start: u64 = self.with_connection(|connection| {
-            let mut query = connection.prepare_cached("SELECT change FROM state")?;
-            query.query_row([], |row| row.get(0))
-        })?;
-        if self.desk_is_stale || last_start != desk.started_at() {
+        let head = self.with_connection(read_head)?;
+        self.old_head = head;
+        self.new_head = head;
+        if self.desk_is_stale || head.snapshot_change != desk.started_at() {
             *desk = Desk::new(self.with_connection(read_snapshot)?, Some(desk))?;
             self.desk_is_stale = false;
         }
-        if last_start != desk.started_at() {
+        let seen = desk.book().changes;
+        if seen != head.last_change {
+            self.with_connection(|connection| {
+                read_changes(connection, seen, |change| replay(&change, desk))
+            })?;
+        }
+        if desk.started_at() != head.snapshot_change || desk.book().changes != head.last_change {
             return Err(damaged(&self.path));
         }
-        let seen = desk.book().changes;
-        self.with_connection(|connection| {
-            read_changes(connection, seen, |change| replay(&change, desk))
-        })
+        Ok(())
     }
 }
 
@@ -113,6 +123,9 @@ impl Archive for Store {
     }
 
     fn commit(&mut self) -> Result<(), BanditError> {
+        if self.new_head != self.old_head {
+            self.with_connection(|connection| write_head(connection, self.new_head))?;
+        }
         self.execute("COMMIT")
     }
 
@@ -128,6 +141,10 @@ impl Archive for Store {
     }
 
     fn save(&mut self, snapshot: &Snapshot) -> Result<(), BanditError> {
+        self.new_head = Head {
+            snapshot_change: snapshot.book.changes,
+            last_change: snapshot.book.changes,
+        };
         self.with_connection(|connection| write_snapshot(connection, snapshot))?;
         self.execute("DELETE FROM changes")
     }
@@ -141,6 +158,7 @@ impl Archive for Store {
     }
 
     fn put(&mut self, change: &Change) -> Result<(), BanditError> {
+        self.new_head.last_change = change.number;
         self.with_connection(|connection| write_change(connection, change))
     }
 

@@ -83,7 +83,8 @@ fn a_damaged_store_is_refused() {
     }
     for sql in [
         r#"UPDATE state SET snapshot = replace(snapshot, '"income":"5"', '"income":"6"')"#,
-        "UPDATE state SET change = change - 1",
+        "UPDATE head SET snapshot_change = snapshot_change - 1",
+        "DELETE FROM changes WHERE number = (SELECT max(number) FROM changes)",
         "DELETE FROM state",
         "UPDATE tickets SET bill = bill + 1",
         "DELETE FROM tickets",
