@@ -61,6 +61,11 @@ fn lone_case_and_policy(scenario: &Scenario) -> Result<(&Case, &str), String> {
             "a live bandit plays one case, and the sweeps make {cases}; give each swept name one value, as `--set NAME=VALUE` does"
         ));
     };
+    if case.draws.is_some() {
+        return Err(
+            "a live bandit plays one instance, and `draw` makes one for each run; write a number in its place".into(),
+        );
+    }
     if let Some(hidden) = &case.hidden_bills {
         let column = &hidden.column;
         return Err(format!(

@@ -165,7 +165,7 @@ impl PolicyState for EpsilonGreedyState {
     }
 
     fn resume(&mut self, _: u64, stream: &mut Stream) {
-        self.greedy_decisions_left = self.exploration.wait(stream);
+        self.draw_wait(stream);
     }
 
     fn count_repeats(&mut self, repeats: u64) {

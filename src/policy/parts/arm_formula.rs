@@ -114,9 +114,8 @@ pub fn read_variable(view: &View, variable: Variable, rank: usize) -> f64 {
         Variable::Cap => cap,
         Variable::BestMean => best_mean(view),
         Variable::Periods => history.periods as i64 as f64,
-        Variable::Horizon => problem
-            .horizon
-            .map_or(f64::INFINITY, |horizon| horizon as f64),
+        // A live bandit may have no horizon, and this is then a guess.
+        Variable::Horizon => (history.periods + view.periods_left()) as f64,
         Variable::Arms => problem.prices.real_arms().len() as f64,
         Variable::Budget => problem.budget,
         Variable::Balance => problem.money(view.balance),

@@ -198,6 +198,10 @@ fn a_scenario_that_cannot_go_live_says_why_and_leaves_no_store() {
         (format!("{ONE_ARM}\npolicy ucb1"), "plays one policy"),
         (ONE_ARM.replace("thrifty", "oracle"), "needs the true means"),
         (swept.clone(), "--set"),
+        (
+            swept.replace("sweep usd in [2, 3]", "let usd = draw(uniform(20, 30))"),
+            "plays one instance",
+        ),
     ] {
         folder.write("it.bandit", text);
         let error = live(&folder, "start", &["it.bandit"]).failure(1);

@@ -110,6 +110,15 @@ fn a_formula_keeps_the_values_of_its_variables() {
 }
 
 #[test]
+fn a_formula_that_names_the_horizon_goes_on_learning_past_it() {
+    let moss = "index(mean + sqrt(max(0, ln(horizon / (arms * pulls))) / pulls))";
+    let bandit = in_memory(&format!(
+        "budget unlimited\n{FIXED_ARMS}policy {moss}\nhorizon 100"
+    ));
+    assert!(play(&bandit, FIXED_ARMS, 5_000, 1.0, 1)[2] > 4_700.0);
+}
+
+#[test]
 fn rewards_that_never_come_stall_no_policy() {
     const PERIODS: u64 = 20_000;
     let mut cases: Vec<_> = every_policy().map(|policy| (FIXED_ARMS, policy)).collect();

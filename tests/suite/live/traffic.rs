@@ -19,14 +19,16 @@ pub const MEANS: [f64; 3] = [0.3, 0.6, 0.9];
 
 /// These need fixed costs and no opening money.
 pub const BLOCK_POLICIES: [&str; 3] = ["greedy", "sbp", "block_ucb"];
-pub const OTHER_POLICIES: [&str; 7] = [
+pub const OTHER_POLICIES: [&str; 9] = [
     "thrifty",
     "thompson",
     "kl_ucb",
     "ucb1",
     "omega_ucb",
     "epsilon_greedy",
-    "index(mean + sqrt(ln(t) / pulls))",
+    "epsilon_greedy(min(1, 30 / (t + 1)), untried = 0)",
+    "index(mean + sqrt(max(0, ln(t / pulls)) / pulls))",
+    "argmax(beta(1 + total, 1 + pulls - total))",
 ];
 
 pub fn every_policy() -> impl Iterator<Item = &'static str> {
