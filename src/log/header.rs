@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::error::LogError;
 use super::names::folded;
-use super::number::is_value;
+use super::number::{DecimalMark, is_value};
 use super::row::{Row, RowNumber};
 use super::row_reader::RowReader;
 use super::template::{self, PLACEHOLDER};
@@ -97,6 +97,15 @@ impl Header {
             separator,
             row: row.number,
             headings,
+        }
+    }
+
+    /// A point is usually decimal, but semicolons come from countries where it groups thousands.
+    pub fn usual_mark(&self) -> DecimalMark {
+        if self.separator == b';' {
+            DecimalMark::Comma
+        } else {
+            DecimalMark::Point
         }
     }
 

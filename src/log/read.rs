@@ -108,12 +108,7 @@ impl<'a> LogReader<'a> {
         if columns.reward.heading == PLACEHOLDER && header.count_words() == 0 {
             return Err(no_header(&header));
         }
-        // Semicolons come from countries where the comma is the decimal mark.
-        let mark = if header.separator == b';' {
-            DecimalMark::Comma
-        } else {
-            DecimalMark::Point
-        };
+        let mark = header.usual_mark();
         let mut file =
             FileReader::new(&mut self.pool, Headings::of_header(&header), mark, not_arms)?;
         file.find_new_arms(header.row)?;

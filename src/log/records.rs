@@ -70,7 +70,7 @@ fn read_csv(opening: &Opening, mut text: &mut dyn BufRead) -> Result<Records, Lo
             reader.add(&row)?;
         }
     }
-    reader.finish((header.separator != b';').then_some(DecimalMark::Point))
+    reader.finish(header.usual_mark())
 }
 
 fn read_json_lines(text: &mut dyn BufRead) -> Result<Records, LogError> {
@@ -82,7 +82,7 @@ fn read_json_lines(text: &mut dyn BufRead) -> Result<Records, LogError> {
         reader.find_columns(headings.list());
         reader.add(&row)?;
     }
-    reader.finish(Some(DecimalMark::Point))
+    reader.finish(DecimalMark::Point)
 }
 
 /// A value may have several columns, since each line of JSON spells its keys anew.
@@ -106,7 +106,7 @@ impl RecordReader {
                 quoted_heading: quoted(heading),
                 argument,
             };
-            let numbers = |argument| NumberColumn::new(column(argument));
+            let numbers = |argument| NumberColumn::new(column(argument), None);
             match folded(heading).as_str() {
                 ID => self.ids.push(column(LogArgument::Name)),
                 BILL => self.bills.push(numbers(LogArgument::Cost)),
@@ -131,11 +131,11 @@ impl RecordReader {
         Ok(())
     }
 
-    fn finish(self, expected_mark: Option<DecimalMark>) -> Result<Records, LogError> {
+    fn finish(self, usual_mark: DecimalMark) -> Result<Records, LogError> {
         let columns = || self.bills.iter().chain(&self.rewards);
         let proven_mark = columns().find_map(NumberColumn::proven_mark);
         for column in columns() {
-            column.check_mark_is_certain(proven_mark.or(expected_mark))?;
+            column.check_mark_is_certain(proven_mark, usual_mark)?;
         }
         let missing = match (self.bills.is_empty(), self.rewards.is_empty()) {
             (true, true) if !self.rows.is_empty() => {
