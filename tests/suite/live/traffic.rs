@@ -28,7 +28,7 @@ pub const OTHER_POLICIES: [&str; 9] = [
     "epsilon_greedy",
     "epsilon_greedy(min(1, 30 / (t + 1)), untried = 0)",
     "index(mean + sqrt(max(0, ln(t / pulls)) / pulls))",
-    "argmax(beta(1 + total, 1 + pulls - total))",
+    "argmax(draw(beta(1 + total, 1 + pulls - total)))",
 ];
 
 pub fn every_policy() -> impl Iterator<Item = &'static str> {
