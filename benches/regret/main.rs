@@ -1,11 +1,12 @@
 //! `thrifty` against the strongest baselines, on random synthetic instances, and the growth of its
 //! regret under bills that vary.
 //!
-//! `cargo bench --bench regret -- SEED` draws another set. With `fixed`, `bills` or `growth` as an
-//! argument, it prints only that table.
+//! `cargo bench --bench regret -- SEED` draws another set. With `fixed`, `bills`, `growth` or `live`
+//! as an argument, it prints only that table.
 
 mod bills;
 mod fixed_costs;
+mod no_horizon;
 
 use banditsim::{PolicyResults, Scenario};
 use rand::SeedableRng;
@@ -154,7 +155,9 @@ fn main() {
     let seed = arguments.iter().find_map(|argument| argument.parse().ok());
     let stream = Stream::seed_from_u64(seed.unwrap_or(1));
     let is_named = |table: &str| arguments.iter().any(|argument| argument == table);
-    let wants_all = !["fixed", "bills", "growth"].into_iter().any(is_named);
+    let wants_all = !["fixed", "bills", "growth", "live"]
+        .into_iter()
+        .any(is_named);
     if wants_all || is_named("fixed") {
         print_fixed_costs(&mut stream.clone());
     }
@@ -163,5 +166,8 @@ fn main() {
     }
     if wants_all || is_named("growth") {
         print_growth();
+    }
+    if wants_all || is_named("live") {
+        no_horizon::print_growth();
     }
 }

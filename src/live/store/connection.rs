@@ -20,6 +20,9 @@ const PAUSE: Duration = Duration::from_micros(400);
 /// A call writes four pages, so small ones make it quicker.
 const PAGE_SIZE: i32 = 1_024;
 
+/// The disk is waited for only when the write-ahead log has this many pages.
+const PAGES_BETWEEN_SYNCS: i32 = 4_000;
+
 /// Opens a store. A file that is anything else is not written to.
 pub fn connect(path: &Path) -> Result<Connection, BanditError> {
     if !files::is_file(path) {
@@ -98,6 +101,7 @@ fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
         }
         tries += TRIES_FOR_LOCK / 100;
     }
+    connection.pragma_update(None, "wal_autocheckpoint", PAGES_BETWEEN_SYNCS)?;
     connection.pragma_update(None, "synchronous", "normal")
 }
 
