@@ -299,7 +299,9 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::model::{Budget, Family, Fraction, PerArm, Price, Prices, printed_decimal};
+    use crate::model::{
+        Budget, Family, Fraction, PerArm, Precision, Price, Prices, printed_decimal,
+    };
     use crate::policy::{Pace, Thrifty};
 
     /// The chances of a bill of 1 and of a reward of 1, with `idle` first. At 0.5 a period, the
@@ -310,7 +312,12 @@ mod tests {
     fn regret_with_no_horizon(periods: u64, share_graded: f64) -> f64 {
         const RUNS: u64 = 8;
         let budget = Budget::per_period(printed_decimal(0.5));
-        let prices = Prices::new(&budget, &vec![Price::UpTo(Fraction::ONE); 4]).unwrap();
+        let prices = Prices::new(
+            &budget,
+            &vec![Price::UpTo(Fraction::ONE); 4],
+            Precision::Simulated,
+        )
+        .unwrap();
         let mut families = PerArm::filled(Family::BERNOULLI, ARMS.len());
         families[ArmId::CHEAPEST] = Family::Constant;
         let problem = Arc::new(Problem::new(
