@@ -2,9 +2,12 @@
 
 use banditsim::{Bandit, CaseResults, Family, Scenario};
 use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
 
 use crate::Stream;
 use crate::bills::FIVE_ARMS;
+
+const BUDGET: f64 = 0.25;
 
 /// The periods at which the regret is measured, and the runs that last so long.
 const CHECKPOINTS: [(u64, u64); 5] = [
@@ -16,16 +19,16 @@ const CHECKPOINTS: [(u64, u64); 5] = [
 ];
 
 /// The same instance in the simulator, where `thrifty` knows the horizon.
-fn simulate(budget: f64, horizon: u64, runs: u64) -> CaseResults {
+fn simulate(horizon: u64, runs: u64) -> CaseResults {
     let text =
-        format!("{FIVE_ARMS}budget {budget}\npolicy thrifty\nhorizon {horizon}\nruns {runs}");
+        format!("{FIVE_ARMS}budget {BUDGET}\npolicy thrifty\nhorizon {horizon}\nruns {runs}");
     let scenario = Scenario::parse(&text).expect("the scenario is sound");
     scenario.run().expect("no policy fails").cases.remove(0)
 }
 
 /// The regret of one run at each checkpoint that it reaches, less the luck of its bills.
-fn play(budget: f64, case: &CaseResults, run: u64) -> Vec<f64> {
-    let mut builder = Bandit::builder(None).budget(budget).seed(run);
+fn play(case: &CaseResults, chance_graded: f64, run: u64) -> Vec<f64> {
+    let mut builder = Bandit::builder(None).budget(BUDGET).seed(run);
     for _ in case.arms.iter().filter(|arm| arm.name != "idle") {
         builder = builder.billed_arm(1.0, Family::BERNOULLI);
     }
@@ -42,6 +45,7 @@ fn play(budget: f64, case: &CaseResults, run: u64) -> Vec<f64> {
             let truth = &case.arms[arm];
             let bill = f64::from(stream.random_bool(truth.cost));
             let reward = f64::from(stream.random_bool(truth.mean));
+            let reward = stream.random_bool(chance_graded).then_some(reward);
             let receipt = bandit.record(ticket.id, bill, reward);
             receipt.expect("the values are sound");
             regret -= truth.mean + case.price * (bill - truth.cost);
@@ -61,21 +65,29 @@ fn print_mean_and_error(values: &[f64]) {
 }
 
 pub fn print_growth() {
-    print!("\n| budget | horizon ");
+    print!("\n| `thrifty` ");
     for (periods, _) in CHECKPOINTS {
         print!("| 10^{} ", periods.ilog10());
     }
-    println!("|\n|--:|---{}|", "|--:".repeat(CHECKPOINTS.len()));
-    for budget in [0.25, 0.5] {
-        let cases = CHECKPOINTS.map(|(periods, runs)| simulate(budget, periods, runs));
-        print!("| {budget} | known ");
-        for case in &cases {
-            let regret = case.policies[0].regret;
-            print!("| {:.0} ± {:.0} ", regret.mean, regret.se.unwrap_or(0.0));
-        }
-        print!("|\n| {budget} | none ");
+    println!("|\n|---{}|", "|--:".repeat(CHECKPOINTS.len()));
+
+    let cases = CHECKPOINTS.map(|(periods, runs)| simulate(periods, runs));
+    print!("| knows the horizon ");
+    for case in &cases {
+        let regret = case.policies[0].regret;
+        print!("| {:.0} ± {:.0} ", regret.mean, regret.se.unwrap_or(0.0));
+    }
+    println!("|");
+
+    for (label, chance_graded) in [
+        ("has none", 1.0),
+        ("has none, and gets a tenth of the rewards", 0.1),
+    ] {
+        print!("| {label} ");
         let (_, most_runs) = CHECKPOINTS[0];
-        let runs = (0..most_runs).map(|run| play(budget, &cases[0], run));
+        // The first runs are by far the longest, so they are handed out one at a time.
+        let runs = (0..most_runs as usize).into_par_iter().with_max_len(1);
+        let runs = runs.map(|run| play(&cases[0], chance_graded, run as u64));
         let runs: Vec<Vec<f64>> = runs.collect();
         for checkpoint in 0..CHECKPOINTS.len() {
             let regrets = runs.iter().filter_map(|run| run.get(checkpoint).copied());

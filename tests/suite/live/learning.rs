@@ -62,7 +62,6 @@ fn assert_has_simulated_regret(budget: f64, arms: &str, policy: &str) {
     }
     let (live, error) = mean_and_error(&regrets);
     let error = libm::hypot(error, simulated.se.unwrap());
-    println!("{budget} {policy}: {live} {} {error}", simulated.mean);
     assert!(
         (live - simulated.mean).abs() <= 4.0 * error,
         "{text}live {live}, simulated {}, standard error {error}",
@@ -139,7 +138,6 @@ fn rewards_that_never_come_stall_no_policy() {
         // With one pull in ten graded, it should learn as in a run that is a tenth as long.
         let loss = median_loss(PERIODS, 0.1);
         let due = median_loss(PERIODS / 10, 1.0);
-        println!("{policy}: {loss} {due}");
         assert!(loss < 1.5 * due + 0.02, "{text}loses {loss}, not {due}");
     }
 }
