@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 #[cfg(feature = "store")]
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
+#[cfg(feature = "store")]
+use std::time::Duration;
 
 use super::Scenario;
 use crate::live::{
@@ -72,6 +74,13 @@ impl Bandit {
     #[cfg(feature = "store")]
     pub fn open(store: impl AsRef<Path>) -> Result<Self, BanditError> {
         Ok(Self::new(Service::open(store.as_ref())?))
+    }
+
+    /// Makes `calls` wait about this long for a store that another program has locked, and not the
+    /// usual ten seconds. A call that finds it locked has changed nothing, and may be made again.
+    #[cfg(feature = "store")]
+    pub fn with_patience<T>(patience: Duration, calls: impl FnOnce() -> T) -> T {
+        crate::live::with_patience(patience, calls)
     }
 
     fn new(service: Service) -> Self {

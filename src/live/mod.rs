@@ -25,4 +25,6 @@ pub use launch::launch;
 pub use service::Service;
 pub use setup::{Amount, ArmSetup, Funds, Launch, Setup};
 pub use status::{ArmStatus, Status};
+#[cfg(feature = "store")]
+pub use store::with_patience;
 pub use ticket::{Pull, Receipt, Record, Ticket};

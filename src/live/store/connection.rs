@@ -1,5 +1,6 @@
 //! Opens the file of a store, and words what SQLite says of it.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -16,6 +17,11 @@ use crate::live::{BanditError, StoreFault};
 /// and busy workers would then starve one that waits.
 const TRIES_FOR_LOCK: i32 = 20_000;
 const PAUSE: Duration = Duration::from_micros(400);
+
+thread_local! {
+    /// SQLite's handler of a busy lock is a bare function, so its limit belongs to the thread.
+    static MOST_TRIES: Cell<i32> = const { Cell::new(TRIES_FOR_LOCK) };
+}
 
 /// A call writes four pages, so small ones make it quicker.
 const PAGE_SIZE: i32 = 1_024;
@@ -87,7 +93,15 @@ fn open(path: &Path, more_flags: OpenFlags) -> rusqlite::Result<Connection> {
 
 fn wait_for_lock(tries: i32) -> bool {
     thread::sleep(PAUSE);
-    tries < TRIES_FOR_LOCK
+    tries < MOST_TRIES.get()
+}
+
+/// Does `work` with this limit on each wait for a lock.
+pub fn with_patience<T>(patience: Duration, work: impl FnOnce() -> T) -> T {
+    let usual = MOST_TRIES.replace(patience.div_duration_f64(PAUSE) as i32);
+    let outcome = work();
+    MOST_TRIES.set(usual);
+    outcome
 }
 
 /// With this log a call is safe from a crash of the process as soon as it returns, and does not

@@ -4,4 +4,5 @@ mod connection;
 mod format;
 mod journal;
 
+pub use connection::with_patience;
 pub use journal::Store;
