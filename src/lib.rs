@@ -2,12 +2,13 @@
 //!
 //! - [`Scenario`] checks and simulates a `.bandit` scenario, and gives its [`Results`] as types.
 //!   Through [`Policy`] it compares a policy of your own with the built-in ones.
+//!   [`ScenarioBuilder`] changes its values and settings first, or gives it logs in memory.
 //! - [`Bandit`] uses a policy for real: it says which arm to pull, takes the bill and the reward,
 //!   and never overspends.
 //!
-//! The default feature `cli` builds the `banditsim` command, and `store` lets a [`Bandit`] keep its
-//! state in a file. A program can turn them off with `default-features = false`, and so compile
-//! fewer crates.
+//! The default feature `cli` builds the `banditsim` command and `Reports`, which renders results as
+//! the command does. `store` lets a [`Bandit`] keep its state in a file. A program can turn them off
+//! with `default-features = false`, and so compile fewer crates.
 
 #![warn(missing_docs, unnameable_types)]
 #![forbid(unsafe_code)]
@@ -43,12 +44,17 @@ mod simulation;
 mod syntax;
 mod text;
 
-pub use api::{Bandit, BanditBuilder, Scenario, ScenarioError};
+#[cfg(feature = "cli")]
+pub use api::Reports;
+pub use api::{Bandit, BanditBuilder, Scenario, ScenarioBuilder, ScenarioError};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+pub use diagnostic::{Fix, Location, RenderedDiagnostic};
 pub use experiment::{ArmSolution, CaseResults, PolicyResults, Results};
 pub use live::{ArmStatus, BanditError, Pull, Receipt, Record, Status, StoreFault, Ticket};
 pub use model::Family;
 pub use policy::{Policy, Turn};
-pub use simulation::{Estimate, StuckRuns};
+#[cfg(feature = "cli")]
+pub use report::Format;
+pub use simulation::{Estimate, StopSignal, StuckRuns};

@@ -1,5 +1,5 @@
 //! The `banditsim` command, whose code is in the library's `cli` module.
 
 fn main() -> std::process::ExitCode {
-    banditsim::main()
+    banditsim::main(std::env::args_os()).into()
 }

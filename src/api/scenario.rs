@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use super::origin::Origin;
 use crate::catalogue::Report;
-use crate::diagnostic::{Diagnostic, Palette, Source, Span};
-use crate::experiment::{Pace, Results, failed_expectations, simulate};
-use crate::files::{self, FileLogs};
-use crate::interpret::{self, Overrides, analyse};
+use crate::diagnostic::{Diagnostic, Palette, RenderedDiagnostic, Source, Span};
+use crate::experiment::{Results, failed_expectations, simulate, solve};
+use crate::interpret::{self, Analysis};
 use crate::live::{self, BanditError, Launch};
 use crate::policy::{Custom, Policy};
 use crate::report;
-use crate::simulation::{AnyPolicySpec, Progress};
+use crate::simulation::{AnyPolicySpec, Progress, StopSignal};
 
 /// A scenario that has passed every check.
 ///
@@ -34,8 +34,9 @@ use crate::simulation::{AnyPolicySpec, Progress};
 /// # Ok::<(), banditsim::ScenarioError>(())
 /// ```
 pub struct Scenario {
-    checked: interpret::Scenario,
-    source: Source,
+    pub(super) checked: interpret::Scenario,
+    pub(super) origin: Origin,
+    diagnostics: Vec<RenderedDiagnostic>,
     warnings: Vec<String>,
 }
 
@@ -54,6 +55,13 @@ pub enum ScenarioError {
         /// The errors as the command line shows them.
         text: String,
     },
+    /// What a [`ScenarioBuilder`](crate::ScenarioBuilder) was given makes no sense, or does not fit
+    /// the scenario.
+    #[error("{0}")]
+    Setting(String),
+    /// A [`StopSignal`] ended the simulation.
+    #[error("the simulation was stopped")]
+    Stopped,
 }
 
 impl ScenarioError {
@@ -81,34 +89,48 @@ fn rendered<'a>(
 impl Scenario {
     /// Checks a scenario's text. Logs are looked for relative to the current folder.
     pub fn parse(text: &str) -> Result<Self, ScenarioError> {
-        Self::check(Source::new("scenario", text), Path::new("."))
+        Self::check(Origin::of_text(text))
     }
 
     /// Reads and checks a `.bandit` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
-        let path = path.as_ref();
-        let text = files::read_scenario(path)?;
-        let source = Source::new(path.display().to_string(), text);
-        Self::check(source, files::folder_of(path))
+        Self::check(Origin::of_file(path.as_ref())?)
     }
 
-    /// Logs are looked for relative to `folder`.
-    fn check(source: Source, folder: &Path) -> Result<Self, ScenarioError> {
-        let mut logs = FileLogs::in_folder(folder);
-        let analysis = analyse(&source.text, &Overrides::default(), &mut logs);
+    fn check(mut origin: Origin) -> Result<Self, ScenarioError> {
+        let analysis = origin.analyse(&mut origin.logs());
+        Self::new(origin, analysis)
+    }
+
+    pub(super) fn new(origin: Origin, analysis: Analysis) -> Result<Self, ScenarioError> {
+        let source = &origin.source;
         let Some(checked) = analysis.scenario else {
-            return Err(ScenarioError::refused(&analysis.diagnostics, &source));
+            return Err(ScenarioError::refused(&analysis.diagnostics, source));
         };
+        let render = |diagnostic| RenderedDiagnostic::new(diagnostic, source);
+        let diagnostics: Vec<_> = analysis.diagnostics.iter().map(render).collect();
         Ok(Self {
+            warnings: diagnostics.iter().map(|one| one.text.clone()).collect(),
+            diagnostics,
             checked,
-            warnings: rendered(&analysis.diagnostics, &source),
-            source,
+            origin,
         })
     }
 
     /// The check's warnings, as the command line shows them.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The same warnings, with their codes and their places.
+    pub fn diagnostics(&self) -> &[RenderedDiagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether any case has a policy that the reports call by this name.
+    pub fn has_policy(&self, name: &str) -> bool {
+        let mut policies = self.checked.cases.iter().flat_map(|case| &case.policies);
+        policies.any(|policy| policy.label == name)
     }
 
     /// Adds a policy of your own to every case, after those declared. `start` makes a fresh one for
@@ -166,21 +188,53 @@ impl Scenario {
         live::launch(&self.checked)
     }
 
+    /// Finds the optimum of every case, and simulates nothing.
+    pub fn solve(&self) -> Result<Results, ScenarioError> {
+        self.solve_until(&StopSignal::default())
+    }
+
+    /// Like [`Self::solve`], which can take long if each run draws an instance of its own. It stops
+    /// as [`Self::run_until`] does.
+    pub fn solve_until(&self, stop: &StopSignal) -> Result<Results, ScenarioError> {
+        self.results_of(|| solve(&self.checked, stop))
+    }
+
     /// Simulates every policy in every case, on all cores. It writes no file.
     pub fn run(&self) -> Result<Results, ScenarioError> {
-        let mut results = simulate(&self.checked, Pace::Leaping, &Progress::default())
-            .map_err(|error| ScenarioError::refused(&[*error], &self.source))?;
+        self.run_until(&StopSignal::default())
+    }
+
+    /// Like [`Self::run`], but it fails with [`ScenarioError::Stopped`] soon after `stop` is given,
+    /// even in the middle of a run. To stop it unwinds, so that needs `panic = "unwind"`.
+    pub fn run_until(&self, stop: &StopSignal) -> Result<Results, ScenarioError> {
+        let pace = self.origin.changes.pace();
+        let progress = Progress::until(stop);
+        let mut results = self.results_of(|| simulate(&self.checked, pace, &progress))?;
         let failures = failed_expectations(&self.checked, &results);
-        results.failed_expectations = rendered(&failures, &self.source);
+        results.failed_expectations = rendered(&failures, &self.origin.source);
+        Ok(results)
+    }
+
+    fn results_of(
+        &self,
+        experiment: impl FnOnce() -> Result<Results, Box<Diagnostic>>,
+    ) -> Result<Results, ScenarioError> {
+        let outcome = StopSignal::unless_stopped(experiment).ok_or(ScenarioError::Stopped)?;
+        let mut results = outcome.map_err(|error| self.failure(*error))?;
         results.text = report::text(&results);
         Ok(results)
+    }
+
+    /// The error for what goes wrong after the check.
+    pub(super) fn failure(&self, error: Diagnostic) -> ScenarioError {
+        ScenarioError::refused(&[error], &self.origin.source)
     }
 }
 
 impl fmt::Debug for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Scenario")
-            .field("name", &self.source.name)
+            .field("name", &self.origin.source.name)
             .finish_non_exhaustive()
     }
 }

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::api::{Assignment, Changes, evaluate};
 use crate::files::portable_folder;
-use crate::interpret::{Value, constant};
+use crate::interpret::Value;
 use crate::model::MAX_HORIZON;
+use crate::report::Format;
 use crate::simulation::MAX_RUNS;
-use crate::syntax::name_text;
-use crate::text::{grouped, printable};
+use crate::text::grouped;
 
 /// Other users of the store wait while they are issued.
 const MAX_TICKETS_AT_ONCE: u64 = 1_000_000;
@@ -160,8 +161,8 @@ pub struct ScenarioArguments {
     /// The scenario, or - for standard input
     pub file: PathBuf,
     /// How to print the results
-    #[arg(long, value_enum, default_value_t = PrintFormat::Text, ignore_case = true)]
-    pub format: PrintFormat,
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    pub format: Format,
     /// Give a `let` or a `sweep` another value
     #[arg(long, value_name = "NAME=EXPR", value_parser = parse_assignment)]
     pub set: Vec<Assignment>,
@@ -192,6 +193,18 @@ pub struct RunArguments {
     /// Make every decision from scratch, with no leaps
     #[arg(long)]
     pub stepwise: bool,
+}
+
+impl RunArguments {
+    pub fn changes(&self) -> Changes {
+        Changes {
+            set: self.scenario.set.clone(),
+            horizon: self.horizon,
+            runs: self.runs,
+            seed: self.seed,
+            stepwise: self.stepwise,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -232,39 +245,16 @@ pub struct FmtArguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum PrintFormat {
-    Text,
-    Json,
-    Csv,
-    Markdown,
-    Latex,
-    Html,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum TextOrJson {
     Text,
     Json,
-}
-
-/// The `NAME=EXPR` of one `--set`.
-#[derive(Clone)]
-pub struct Assignment {
-    pub name: String,
-    pub value: Value,
-    /// The whole assignment, as it was typed.
-    pub text: String,
 }
 
 fn parse_assignment(text: &str) -> Result<Assignment, String> {
     let Some((name, expression)) = text.split_once('=') else {
         return Err("write a name, `=` and a value, as in `--set p=0.3`".into());
     };
-    Ok(Assignment {
-        name: name_text(name.trim()),
-        value: evaluate(expression)?,
-        text: text.into(),
-    })
+    Assignment::new(name, expression)
 }
 
 /// Reads a whole number in any way that a scenario may write it, such as `1e6`.
@@ -280,11 +270,4 @@ fn parse_whole(text: &str, least: u64, most: u64) -> Result<u64, String> {
         }
     }
     Err(format!("it must be a whole number of at least {least}"))
-}
-
-fn evaluate(expression: &str) -> Result<Value, String> {
-    constant(expression).map_err(|mistake| {
-        let complaint = format!("{}: {}", mistake.message, mistake.help);
-        printable(&complaint).into()
-    })
 }

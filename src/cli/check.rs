@@ -1,12 +1,12 @@
 //! The `check` command, which reports every error and warning without simulating.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::arguments::{CheckArguments, TextOrJson};
 use super::error::{CommandResult, succeed_if};
 use super::load::{find_scenarios, read_and_check};
 use super::terminal::{print_diagnostics, print_error, print_status, print_with};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::RenderedDiagnostic;
 use crate::experiment::open_diagnostics;
 use crate::interpret::Overrides;
 use crate::report::render::write_json;
@@ -34,7 +34,9 @@ pub fn check(arguments: &CheckArguments) -> CommandResult {
             }
             match arguments.format {
                 TextOrJson::Text => print_diagnostics([&diagnostic], &file.source),
-                TextOrJson::Json => json_diagnostics.push(as_json(&diagnostic, &file.source)),
+                TextOrJson::Json => {
+                    json_diagnostics.push(RenderedDiagnostic::new(&diagnostic, &file.source));
+                }
             }
         }
     }
@@ -47,37 +49,10 @@ pub fn check(arguments: &CheckArguments) -> CommandResult {
             counted(warnings, "warning")
         )),
         TextOrJson::Json => {
-            let json = Value::from_iter([("diagnostics", json_diagnostics)]);
+            let json = json!({ "diagnostics": json_diagnostics });
             print_with(|out| write_json(out, &json))?;
         }
     }
     let warnings_fail = arguments.deny_warnings && warnings > 0;
     succeed_if(errors == 0 && !warnings_fail)
-}
-
-fn as_json(diagnostic: &Diagnostic, source: &Source) -> Value {
-    let mut fix = Value::Null;
-    if let Some((span, text)) = &diagnostic.fix {
-        fix = json!({ "text": text });
-        add_position(&mut fix, *span, source);
-    }
-    let mut object = json!({
-        "file": source.name,
-        "code": diagnostic.code.name(),
-        "severity": diagnostic.severity(),
-        "message": diagnostic.message,
-        "help": diagnostic.help,
-        "fix": fix,
-    });
-    add_position(&mut object, diagnostic.span, source);
-    object
-}
-
-fn add_position(object: &mut Value, span: Span, source: &Source) {
-    let (line, column) = source.position(span.start);
-    let (end_line, end_column) = source.position(span.end);
-    object["line"] = line.into();
-    object["column"] = column.into();
-    object["end_line"] = end_line.into();
-    object["end_column"] = end_column.into();
 }

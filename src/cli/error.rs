@@ -1,7 +1,5 @@
 //! The ways in which a command can fail, and the exit status of each.
 
-use std::process::ExitCode;
-
 use crate::live::BanditError;
 
 pub enum CommandError {
@@ -24,10 +22,10 @@ impl CommandError {
         }
     }
 
-    pub fn exit_code(&self) -> ExitCode {
+    pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Reported | Self::Failed(_) => ExitCode::FAILURE,
-            Self::Usage(_) => ExitCode::from(2),
+            Self::Reported | Self::Failed(_) => 1,
+            Self::Usage(_) => 2,
         }
     }
 }

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::arguments::{Assignment, LiveCommand, TextOrJson};
+use super::arguments::{LiveCommand, TextOrJson};
 use super::error::{CommandError, CommandResult};
 use super::load::load;
-use super::overrides::of_assignments;
 use super::terminal::{print_status, print_warning, print_with};
+use crate::api::{Assignment, Changes};
 use crate::files;
 use crate::live::{BanditError, Receipt, Record, Service, Ticket, launch};
 use crate::log::{LogError, RecordRow, Records, read_records};
@@ -35,7 +35,7 @@ pub fn live(command: &LiveCommand) -> CommandResult {
 }
 
 fn start(store: &Path, scenario: &Path, assignments: &[Assignment]) -> CommandResult {
-    let (scenario, _) = load(scenario, assignments, &of_assignments(assignments))?;
+    let (scenario, _) = load(scenario, &Changes::of_assignments(assignments))?;
     let service = Service::start(store, &launch(&scenario)?)?;
     let setup = service.desk().setup();
     print_status(&format!(

@@ -3,10 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::arguments::Assignment;
 use super::error::{CommandError, CommandResult};
-use super::overrides::check_names_are_declared;
 use super::terminal::print_diagnostics;
+use crate::api::Changes;
 use crate::diagnostic::Source;
 use crate::files::{self, EXTENSION, FileLogs, LogPaths};
 use crate::interpret::{Analysis, Overrides, Scenario, analyse};
@@ -38,17 +37,14 @@ pub fn find_scenarios(paths: &[PathBuf]) -> CommandResult<Vec<PathBuf>> {
 }
 
 /// Checks the scenario and prints its diagnostics. It fails if one of them is an error.
-pub fn load(
-    path: &Path,
-    assignments: &[Assignment],
-    overrides: &Overrides,
-) -> CommandResult<(Scenario, CheckedFile)> {
-    let mut file = read_and_check(path, overrides)?;
+pub fn load(path: &Path, changes: &Changes) -> CommandResult<(Scenario, CheckedFile)> {
+    let mut file = read_and_check(path, &changes.overrides())?;
     print_diagnostics(&file.analysis.diagnostics, &file.source);
     let Some(scenario) = file.analysis.scenario.take() else {
         return Err(CommandError::Reported);
     };
-    check_names_are_declared(assignments, &file.analysis)?;
+    let names = changes.check_names_are_declared(&file.analysis, "--set");
+    names.map_err(CommandError::Usage)?;
     Ok((scenario, file))
 }
 

@@ -11,24 +11,23 @@ mod from_log;
 mod live;
 mod load;
 mod new;
-mod overrides;
 mod progress;
 mod run;
 mod terminal;
 mod test;
 mod trials;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
 use arguments::{Cli, Command};
 use error::{CommandError, CommandResult};
 
-/// Runs the `banditsim` program.
-pub fn main() -> ExitCode {
-    match execute(Cli::parse().command) {
-        Ok(()) => ExitCode::SUCCESS,
+/// Runs the `banditsim` program, and gives its exit status. The first argument is its name.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    match execute(Cli::parse_from(arguments).command) {
+        Ok(()) => 0,
         Err(error) => {
             terminal::print_error(&error);
             error.exit_code()

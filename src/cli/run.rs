@@ -3,24 +3,25 @@
 use std::iter;
 use std::path::Path;
 
-use super::arguments::{PrintFormat, RunArguments, ScenarioArguments};
+use super::arguments::{RunArguments, ScenarioArguments};
 use super::error::{CommandError, CommandResult, succeed_if};
 use super::load::{CheckedFile, load};
-use super::overrides::{self, spell_assignments, spell_run_options, text_with_options};
 use super::progress::simulate_with_progress;
 use super::terminal::{print_diagnostics, print_status, print_with};
+use crate::api::Changes;
 use crate::diagnostic::Diagnostic;
-use crate::experiment::{self, Pace, Results, failed_expectations, unmet_errors};
+use crate::experiment::{self, Results, failed_expectations, unmet_errors};
 use crate::files::OutputFolder;
 use crate::interpret::Scenario;
-use crate::report::{self, render};
+use crate::report::{self, Format};
+use crate::simulation::StopSignal;
 use crate::text::printable;
 
 pub fn solve(arguments: &ScenarioArguments) -> CommandResult {
-    let overrides = overrides::of_assignments(&arguments.set);
-    let (scenario, file) = load(&arguments.file, &arguments.set, &overrides)?;
-    let source = text_with_options(&file.source.text, &spell_assignments(&arguments.set));
-    match experiment::solve(&scenario) {
+    let changes = Changes::of_assignments(&arguments.set);
+    let (scenario, file) = load(&arguments.file, &changes)?;
+    let source = changes.noted_above(&file.source.text);
+    match experiment::solve(&scenario, &StopSignal::default()) {
         Ok(results) => print_results(&results, &source, arguments.format),
         Err(fault) => fail_if_any(&[*fault], &file),
     }
@@ -28,10 +29,10 @@ pub fn solve(arguments: &ScenarioArguments) -> CommandResult {
 
 /// Every scenario is checked before any is simulated, and one that then fails stops no other.
 pub fn run(arguments: &RunArguments) -> CommandResult {
-    let overrides = overrides::of_run(arguments);
+    let changes = arguments.changes();
     let mut ready = Vec::new();
     for path in iter::once(&arguments.scenario.file).chain(&arguments.more_files) {
-        let (scenario, file) = load(path, &arguments.scenario.set, &overrides)?;
+        let (scenario, file) = load(path, &changes)?;
         let folder = prepare_output_folder(path, arguments, &scenario, &file)?;
         ready.push((scenario, file, folder));
     }
@@ -58,24 +59,20 @@ fn run_one(
     file: CheckedFile,
     folder: OutputFolder,
 ) -> CommandResult {
-    let pace = if arguments.stepwise {
-        Pace::Stepwise
-    } else {
-        Pace::Leaping
-    };
+    let changes = arguments.changes();
+    let pace = changes.pace();
     let simulated = pool.install(|| simulate_with_progress(&file.source.name, &scenario, pace));
     let results = match simulated {
         Ok(results) => results,
         Err(fault) => return fail_if_any(&[*fault], &file),
     };
 
-    let source = text_with_options(&file.source.text, &spell_run_options(arguments));
+    let source = changes.noted_above(&file.source.text);
     // The reports are saved first, so that a failure to print cannot lose them.
     let mut saved = Vec::new();
     for output in &scenario.outputs {
-        let report = &results.reports[output.report];
         saved.push(folder.save(output, |out| {
-            report::write_saved(out, &results, report, &source, output.format)
+            report::write_saved(out, &results, output, &source)
         }));
     }
     print_results(&results, &source, arguments.scenario.format)?;
@@ -127,14 +124,6 @@ fn fail_if_any(errors: &[Diagnostic], file: &CheckedFile) -> CommandResult {
     succeed_if(errors.is_empty())
 }
 
-fn print_results(results: &Results, source: &str, format: PrintFormat) -> CommandResult {
-    let format = match format {
-        PrintFormat::Json => return print_with(|out| report::write_results_json(out, results)),
-        PrintFormat::Text => render::Format::Text,
-        PrintFormat::Csv => render::Format::Csv,
-        PrintFormat::Markdown => render::Format::Markdown,
-        PrintFormat::Latex => render::Format::Latex,
-        PrintFormat::Html => render::Format::Html,
-    };
-    print_with(|out| report::write_all(out, results, source, format))
+fn print_results(results: &Results, source: &str, format: Format) -> CommandResult {
+    print_with(|out| report::write_results(out, results, source, format))
 }

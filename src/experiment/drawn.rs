@@ -7,7 +7,7 @@ use super::json::JsonObject;
 use crate::diagnostic::Diagnostic;
 use crate::interpret::{Case, Draws};
 use crate::model::Arm;
-use crate::simulation::PooledSolution;
+use crate::simulation::{PooledSolution, StopSignal};
 
 /// The optimum on average over the runs.
 #[derive(Clone, Debug)]
@@ -53,7 +53,7 @@ pub struct DrawnValues {
 
 impl DrawnValues {
     /// The table has no column if the case draws nothing.
-    pub(super) fn of(case: &Case) -> Result<Self, Box<Diagnostic>> {
+    pub(super) fn of(case: &Case, stop: &StopSignal) -> Result<Self, Box<Diagnostic>> {
         let Some(Draws {
             drawer,
             count: count @ 1..,
@@ -65,7 +65,10 @@ impl DrawnValues {
         let mut cells = vec![0.0; count * case.runs as usize];
         cells.par_chunks_mut(*count).enumerate().try_for_each_init(
             || drawer.start(true),
-            |draw, (run, row)| draw(run as u64).map(|drawn| row.copy_from_slice(&drawn.values)),
+            |draw, (run, row)| {
+                stop.obey();
+                draw(run as u64).map(|drawn| row.copy_from_slice(&drawn.values))
+            },
         )?;
         Ok(Self {
             names: drawer.names_of_values(),

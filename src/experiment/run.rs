@@ -17,15 +17,15 @@ use super::trace::TracedRun;
 use crate::catalogue::{CurvePlot, Report};
 use crate::interpret::{Case, Checkpoints, Scenario};
 use crate::policy::Pace;
-use crate::simulation::{MANY_POINTS, MANY_RUNS, Metric, Progress};
+use crate::simulation::{MANY_POINTS, MANY_RUNS, Metric, Progress, StopSignal};
 
 /// The solution of every case, with nothing simulated. It fails only on an invalid draw.
-pub fn solve(scenario: &Scenario) -> Simulated<Results> {
+pub fn solve(scenario: &Scenario, stop: &StopSignal) -> Simulated<Results> {
     let mut cases = Vec::with_capacity(scenario.cases.len());
     for case in &scenario.cases {
         let mut solved = CaseResults::solved(&scenario.swept, case);
         if let Some(draws) = &case.draws {
-            let simulator = CaseSimulator::new(scenario, case, Pace::Leaping);
+            let simulator = CaseSimulator::new(scenario, case, Pace::Leaping, stop);
             solved.pool(case, simulator.pool(&*draws.drawer)?);
         }
         cases.push(solved);
@@ -48,6 +48,7 @@ pub fn simulate(scenario: &Scenario, pace: Pace, progress: &Progress) -> Simulat
     let experiment = Experiment {
         scenario,
         pace,
+        stop: &progress.stop,
         has_heavy_case: scenario.cases.iter().any(is_heavy),
     };
     let cases = experiment.for_each(&scenario.cases, |_, case| {
@@ -71,6 +72,7 @@ fn is_heavy(case: &Case) -> bool {
 struct Experiment<'a> {
     scenario: &'a Scenario,
     pace: Pace,
+    stop: &'a StopSignal,
     has_heavy_case: bool,
 }
 
@@ -82,7 +84,10 @@ impl Experiment<'_> {
         items: &[T],
         work: impl Fn(usize, &T) -> Simulated<R> + Sync,
     ) -> Simulated<Vec<R>> {
-        let work = |(position, item)| work(position, item);
+        let work = |(position, item)| {
+            self.stop.obey();
+            work(position, item)
+        };
         if self.has_heavy_case {
             return items.iter().enumerate().map(work).collect();
         }
@@ -91,7 +96,7 @@ impl Experiment<'_> {
     }
 
     fn simulate_case(&self, case: &Case, progress: &Progress) -> Simulated<CaseResults> {
-        let simulator = CaseSimulator::new(self.scenario, case, self.pace);
+        let simulator = CaseSimulator::new(self.scenario, case, self.pace, self.stop);
         let curves = case.recorded_metrics();
         let leaders = Mutex::new(Leaders::new(case.runs));
         let enter = |position, mut results: PolicyResults, regrets| {
@@ -130,7 +135,9 @@ impl Experiment<'_> {
             Report::Comparison(ref metrics) => ReportResults::Comparison(metrics.clone()),
             Report::EachRun(ref metrics) => ReportResults::EachRun {
                 metrics: metrics.clone(),
-                drawn: self.for_each(&self.scenario.cases, |_, case| DrawnValues::of(case))?,
+                drawn: self.for_each(&self.scenario.cases, |_, case| {
+                    DrawnValues::of(case, self.stop)
+                })?,
                 file: self.scenario.file_of_report(statement),
             },
             Report::Budgets => {
@@ -177,7 +184,7 @@ impl Experiment<'_> {
             else {
                 unreachable!("a statement asks for the same kind of report in every case");
             };
-            let simulator = CaseSimulator::new(self.scenario, case, self.pace);
+            let simulator = CaseSimulator::new(self.scenario, case, self.pace, self.stop);
             let run = cases[position].policies[policy].chosen_run(run);
             let set_up = simulator.set_up(run)?;
             let (rows, ending) = simulator.trace(policy, run, &set_up, periods)?;
@@ -216,7 +223,7 @@ impl Experiment<'_> {
             else {
                 unreachable!("a statement asks for the same kind of report in every case");
             };
-            let simulator = CaseSimulator::new(self.scenario, case, self.pace);
+            let simulator = CaseSimulator::new(self.scenario, case, self.pace, self.stop);
             self.for_each(&cases[case_position].policies, |position, measured| {
                 let run = measured.chosen_run(choice);
                 Ok(PolicyCurve {

@@ -15,8 +15,8 @@ use crate::model::{DeclaredId, Instance};
 use crate::policy::{BadTerm, Pace, PolicyError};
 use crate::simulation::{
     BlockKind, DrawnError, DrawnJob, DrawnRun, Estimate, FEWEST_TRUSTED_RUNS, Job, JobResults,
-    Metric, PooledSolution, Progress, Regrets, RunDrawer, RunError, SideRuns, Tally, Timeline,
-    TraceRow,
+    Metric, PooledSolution, Progress, Regrets, RunDrawer, RunError, SideRuns, StopSignal, Tally,
+    Timeline, TraceRow,
 };
 use crate::text::grouped;
 
@@ -28,6 +28,7 @@ pub struct CaseSimulator<'a> {
     scenario: &'a Scenario,
     case: &'a Case,
     pace: Pace,
+    stop: &'a StopSignal,
     timeline: Timeline,
     /// They are worked out when the first policy needs them.
     side_runs: OnceLock<Option<SideRuns>>,
@@ -37,12 +38,13 @@ pub struct CaseSimulator<'a> {
 }
 
 impl<'a> CaseSimulator<'a> {
-    pub fn new(scenario: &'a Scenario, case: &'a Case, pace: Pace) -> Self {
+    pub fn new(scenario: &'a Scenario, case: &'a Case, pace: Pace, stop: &'a StopSignal) -> Self {
         let timeline = case.timeline(case.checkpoints.as_ref());
         Self {
             scenario,
             case,
             pace,
+            stop,
             checkpoints: timeline.checkpoints().collect(),
             timeline,
             side_runs: OnceLock::new(),
@@ -100,7 +102,7 @@ impl<'a> CaseSimulator<'a> {
 
     /// Solves the instance of every run, and plays nothing.
     pub fn pool(&self, drawer: &dyn RunDrawer) -> Simulated<PooledSolution> {
-        let progress = Progress::default();
+        let progress = Progress::until(self.stop);
         let job = self.job(0..self.case.runs, &[], &progress);
         let (pooled, _) = self.play_drawn(drawer, 0..0, &job)?;
         Ok(pooled)
@@ -109,7 +111,7 @@ impl<'a> CaseSimulator<'a> {
     /// Plays one run of the policy at `position` again, to follow a metric through it. `run` is
     /// counted from 1.
     pub fn replay(&self, position: usize, run: u64, metric: Metric) -> Simulated<Curve> {
-        let progress = Progress::default();
+        let progress = Progress::until(self.stop);
         let curves = [metric];
         let job = self.job(run - 1..run, &curves, &progress);
         let played = match &self.case.draws {
@@ -146,7 +148,7 @@ impl<'a> CaseSimulator<'a> {
     ) -> Simulated<(Vec<TraceRow>, TraceEnding)> {
         let policy = &self.case.policies[position];
         let instance = &set_up.instance;
-        let progress = Progress::default();
+        let progress = Progress::until(self.stop);
         let job = Job {
             instance,
             ..self.job(run - 1..run, &[], &progress)

@@ -1,5 +1,6 @@
 //! Loads the logs of a check from disk, and holds them together to the limit on rows.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +15,8 @@ use crate::log::{self, Log, LogError, LogReader, Request, Survey};
 pub struct FileLogs {
     /// The scenario's folder, which the paths of logs are relative to.
     folder: PathBuf,
+    /// The bytes that stand in for some of those paths.
+    in_memory: BTreeMap<String, Arc<Vec<u8>>>,
     /// The logs of the present check. All its cases get the same, even if a file changes meanwhile.
     in_use: HashMap<LogKey, LogReading>,
     /// The limit on the rows of all the logs that one check loads, and what is left of it.
@@ -27,6 +30,7 @@ impl FileLogs {
     pub fn in_folder(folder: &Path) -> Self {
         Self {
             folder: folder.into(),
+            in_memory: BTreeMap::new(),
             in_use: HashMap::default(),
             max_rows: log::MAX_ROWS,
             room: log::MAX_ROWS,
@@ -35,17 +39,35 @@ impl FileLogs {
         }
     }
 
+    pub fn with_files_in_memory(self, in_memory: BTreeMap<String, Arc<Vec<u8>>>) -> Self {
+        Self { in_memory, ..self }
+    }
+
+    /// The path of a file in memory that the present check has not asked for.
+    pub fn unread_file_in_memory(&self) -> Option<&String> {
+        let is_read = |path: &String| self.in_use.keys().any(|(read, _)| read == path);
+        self.in_memory.keys().find(|path| !is_read(path))
+    }
+
     fn cached_or_read(&mut self, key: &LogKey) -> Result<LogReading, LogError> {
         let (path, request) = key;
-        let files = self.paths_read.find(&self.folder, path)?;
+        let in_memory = self.in_memory.get(path);
+        let files = match in_memory {
+            Some(_) => Vec::new(),
+            None => self.paths_read.find(&self.folder, path)?,
+        };
         let room = self.room;
         if let Some(reading) = self.cache.take(key, &files, room) {
             return Ok(reading);
         }
         self.cache.forget_if_above(self.max_rows / 4);
 
+        let log = match in_memory {
+            Some(bytes) => read_bytes(path, bytes, request, room),
+            None => read_files(&files, request, room),
+        };
         let mut rows = 0;
-        let outcome = read_files(&files, request, room).and_then(|log| {
+        let outcome = log.and_then(|log| {
             let counted_rows = log.arms.iter().map(log::counted_rows).sum();
             if counted_rows > room {
                 return Err(log::too_many_rows());
@@ -80,6 +102,12 @@ impl Logs for FileLogs {
         self.in_use.insert(key, reading);
         outcome
     }
+}
+
+fn read_bytes(name: &str, mut bytes: &[u8], request: &Request, room: u64) -> Result<Log, LogError> {
+    let mut reader = LogReader::new(request, room);
+    reader.read_file(name, &mut bytes)?;
+    reader.finish()
 }
 
 fn read_files(files: &[LogFile], request: &Request, room: u64) -> Result<Log, LogError> {

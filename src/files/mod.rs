@@ -18,7 +18,6 @@ mod write;
 
 #[cfg(feature = "cli")]
 pub use companions::golden_file;
-#[cfg(feature = "cli")]
 pub use log_paths::LogPaths;
 pub use logs::FileLogs;
 #[cfg(feature = "cli")]

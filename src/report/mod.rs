@@ -34,9 +34,9 @@ mod trace;
 mod verdict;
 mod winners;
 
-pub use document::{text, write_all};
+pub use document::text;
 #[cfg(feature = "cli")]
-pub use export::{write_results_json, write_saved};
+pub use export::{Format, named_figures, write_results, write_saved};
 #[cfg(feature = "cli")]
 pub use live::{PullWriter, write_status};
 pub use solution::facts as solution_facts;

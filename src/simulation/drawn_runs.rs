@@ -153,6 +153,7 @@ impl DrawnJob<'_> {
         kept: &[KeptRuns],
         totals: &mut Totals,
     ) -> Result<(), DrawnError> {
+        self.job.progress.stop.obey();
         let drawn = draw(number).map_err(DrawnError::Draw)?;
         totals.solution.merge(&PooledSolution::of(&drawn.instance));
         let job = Job {

@@ -2,19 +2,32 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// It counts thousandths of a run.
+use super::stop::StopSignal;
+
+/// All that passes between a simulation and other threads while it lasts.
 #[derive(Default)]
-pub struct Progress(AtomicU64);
+pub struct Progress {
+    /// It counts thousandths of a run.
+    done: AtomicU64,
+    pub stop: StopSignal,
+}
 
 impl Progress {
     pub const PER_RUN: u64 = 1_000;
 
+    pub fn until(stop: &StopSignal) -> Self {
+        Self {
+            done: AtomicU64::new(0),
+            stop: stop.clone(),
+        }
+    }
+
     pub fn done(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
+        self.done.load(Ordering::Relaxed)
     }
 
     pub(super) fn advance(&self, work: u64) {
-        self.0.fetch_add(work, Ordering::Relaxed);
+        self.done.fetch_add(work, Ordering::Relaxed);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Draws the true rewards of one arm in one run, singly or as sums.
 
 use super::arm_truth::ArmTruth;
+use super::stop::StopSignal;
 use crate::model::distribution::{Distribution, Walk};
 use crate::model::{Stream, Summary};
 use crate::policy::Pace;
@@ -8,6 +9,9 @@ use crate::policy::Pace;
 /// An arm's first rewards are always drawn singly. Every policy then sees the same ones, which
 /// makes their runs comparable in pairs.
 const PAIRED_REWARDS: u64 = 64;
+
+/// So many single draws take about a tenth of a second.
+const MOST_DRAWS_WITHOUT_PAUSE: u64 = 1 << 22;
 
 #[derive(Clone)]
 pub struct RewardSource<'a> {
@@ -57,6 +61,28 @@ impl<'a> RewardSource<'a> {
             return pulls;
         }
         pulls.min(PAIRED_REWARDS.saturating_sub(self.drawn))
+    }
+
+    /// Like [`Self::draw_many`], but where that would take long it obeys `stop` on the way.
+    #[inline]
+    pub fn draw_many_until(&mut self, pulls: u64, stop: &StopSignal) -> Summary {
+        if pulls > MOST_DRAWS_WITHOUT_PAUSE
+            && (self.pace == Pace::Stepwise || !self.distribution.has_quick_sum())
+        {
+            return self.draw_in_parts(pulls, stop);
+        }
+        self.draw_many(pulls)
+    }
+
+    #[cold]
+    fn draw_in_parts(&mut self, pulls: u64, stop: &StopSignal) -> Summary {
+        let mut rewards = Summary::default();
+        while rewards.count < pulls {
+            stop.obey();
+            let part = MOST_DRAWS_WITHOUT_PAUSE.min(pulls - rewards.count);
+            rewards = rewards.merged(self.draw_many(part));
+        }
+        rewards
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use super::progress::RunProgress;
 use super::recorder::{Due, Recorder};
 use super::reward_source::RewardSource;
 use super::side_runs::{SideRun, Unlucky};
+use super::stop::StopSignal;
 use super::streams::{bill_stream, policy_stream, reward_stream};
 use super::tally::RunRecord;
 use super::trace::Trace;
@@ -32,6 +33,7 @@ pub struct Run<'a, State> {
     next_event: u64,
     /// Only a long run counts its own progress.
     progress: Option<RunProgress<'a>>,
+    stop_signal: &'a StopSignal,
     trace: Option<Trace>,
     side_run: Option<SideRun<'a>>,
     /// The tickets answered and the leaps made, as a measure of the time taken.
@@ -80,6 +82,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
             agent,
             recorder: Recorder::new(prepared),
             progress,
+            stop_signal: &job.progress.stop,
             trace: None,
             side_run: None,
             steps: 0,
@@ -234,7 +237,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
             self.agent.pay_fixed_cost(ticket);
             rewards = match pulls {
                 1 => Summary::of_one(self.sources[arm].draw_one()),
-                _ => self.sources[arm].draw_many(pulls),
+                _ => self.sources[arm].draw_many_until(pulls, self.stop_signal),
             };
         }
         self.send(arm, rewards);
@@ -263,7 +266,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
     /// Draws the rewards of pulls that have been paid for.
     #[inline(never)]
     pub fn draw_rewards(&mut self, arm: ArmId, pulls: u64) -> Summary {
-        let rewards = self.sources[arm].draw_many(pulls);
+        let rewards = self.sources[arm].draw_many_until(pulls, self.stop_signal);
         self.send(arm, rewards);
         rewards
     }
@@ -316,6 +319,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
 
     #[inline(always)]
     fn end_step(&mut self) {
+        self.stop_signal.obey();
         self.steps += 1;
         if self.periods_to_stop() == 0 {
             self.stop();

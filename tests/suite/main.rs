@@ -11,6 +11,7 @@ mod commands;
 mod docs;
 mod draws;
 mod editor;
+mod embedding;
 mod formatting;
 mod formulas;
 mod golden;

@@ -178,6 +178,10 @@ impl Distribution for Binomial {
         (0..pulls).map(|_| self.draw(stream)).sum()
     }
 
+    fn has_quick_sum(&self) -> bool {
+        true
+    }
+
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
         let trials = pulls.saturating_mul(self.trials);
         if trials > MOST_TRIALS_IN_WORDS {

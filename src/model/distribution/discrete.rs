@@ -140,6 +140,10 @@ impl Distribution for Discrete {
         self.outcomes[stream.sample(&self.picker)].value
     }
 
+    fn has_quick_sum(&self) -> bool {
+        true
+    }
+
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
         if self.are_few(pulls) {
             return self.sum_singly(pulls, stream);

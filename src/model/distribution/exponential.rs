@@ -44,6 +44,10 @@ impl Distribution for Exponential {
         self.scale * standard_exponential(stream)
     }
 
+    fn has_quick_sum(&self) -> bool {
+        true
+    }
+
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
         self.scale * Gamma::new(pulls as f64).draw(stream)
     }

@@ -73,6 +73,11 @@ pub trait Distribution: Debug + Send + Sync {
         self.sum_singly(pulls, stream)
     }
 
+    /// Whether [`Self::sum`] takes about the same time for any number of pulls.
+    fn has_quick_sum(&self) -> bool {
+        false
+    }
+
     /// Like [`Self::sum`], with the spread too.
     fn summarise(&self, pulls: u64, stream: &mut Stream) -> Summary {
         self.summarise_singly(pulls, stream)

@@ -59,6 +59,10 @@ impl Distribution for Normal {
         self.centre + self.sd * standard_normal(stream)
     }
 
+    fn has_quick_sum(&self) -> bool {
+        true
+    }
+
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
         let pulls = pulls as f64;
         pulls * self.centre + self.sd * pulls.sqrt() * standard_normal(stream)

@@ -47,6 +47,10 @@ impl Distribution for Poisson {
         self.sampler.draw(stream)
     }
 
+    fn has_quick_sum(&self) -> bool {
+        true
+    }
+
     fn sum(&self, pulls: u64, stream: &mut Stream) -> f64 {
         counts::poisson(pulls as f64 * self.rate, stream)
     }

@@ -66,6 +66,7 @@ pub use prose::to_string;
 pub use svg::svg_file;
 #[cfg(feature = "cli")]
 pub use tikz::tikz_file;
+pub use unique_keys::UniqueKeys;
 
 /// The formats that can hold any number of figures on one page.
 #[derive(Clone, Copy, PartialEq, Eq)]
