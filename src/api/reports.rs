@@ -12,7 +12,7 @@ use crate::report::{self, Format, render};
 /// ```
 /// use banditsim::{Format, Reports, Scenario};
 ///
-/// let scenario = Scenario::parse("budget 1\narm a cost 1 reward bernoulli(0.5)")?;
+/// let scenario = Scenario::parse("budget unlimited\narm a reward bernoulli(0.5)")?;
 /// let results = scenario.solve()?;
 /// let page = Reports::new(&scenario, &results).render(Format::Html);
 /// assert!(page.contains("<h2>Solution</h2>"));
