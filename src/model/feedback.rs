@@ -19,6 +19,12 @@ impl Feedback {
         self != Self::IMMEDIATE
     }
 
+    /// The last period whose reward is known at the end of `period`, or 0.
+    #[inline]
+    pub fn last_known(self, period: u64) -> u64 {
+        (period / self.every * self.every).saturating_sub(self.after)
+    }
+
     /// The period at whose end the reward of `period` is known. Periods are counted from 1.
     #[inline]
     pub fn arrival(self, period: u64) -> u64 {

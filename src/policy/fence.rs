@@ -6,34 +6,40 @@ use super::{PlayMode, View};
 use crate::model::lp::ROUNDING;
 use crate::model::{Basis, Interval};
 
-/// The decision repeats for as long as the sample means of its arms lie strictly within `means`,
-/// and no other arm is observed.
+/// The decision repeats for as long as its arms' sample means lie strictly within `means`, their
+/// mean rebates lie strictly within `rebates`, they stay usable, and no other arm is pulled or
+/// observed.
 #[derive(Clone, Copy)]
 pub struct Fence {
     pub repetition: Repetition,
     pub means: [Interval; 2],
+    pub rebates: [Interval; 2],
 }
 
 impl Fence {
+    /// A fence that holds whatever the bills.
+    #[inline(always)]
+    pub fn of_means(repetition: Repetition, means: [Interval; 2]) -> Self {
+        Self {
+            repetition,
+            means,
+            rebates: [Interval::EVERYTHING; 2],
+        }
+    }
+
     /// A fence that lets each sample mean move by its radius.
     #[inline]
     pub fn around(view: &View, repetition: Repetition, radii: [f64; 2]) -> Self {
         let basis = repetition.basis;
         let means = &view.history.rewards.means;
         let centres = [means[basis.cheap()], means[basis.dearest()]];
-        Self {
-            repetition,
-            means: basis.ranges_around(centres, radii),
-        }
+        Self::of_means(repetition, basis.ranges_around(centres, radii))
     }
 
     /// A fence for a decision that repeats whatever the rewards.
     #[inline]
     pub fn without_edges(repetition: Repetition) -> Self {
-        Self {
-            repetition,
-            means: [Interval::EVERYTHING; 2],
-        }
+        Self::of_means(repetition, [Interval::EVERYTHING; 2])
     }
 
     /// Narrows the fence, so that a sample mean for which a value is given must keep that value.
@@ -54,9 +60,18 @@ impl Fence {
 
     #[inline(always)]
     pub fn holds(&self, view: &View) -> bool {
-        self.repetition
-            .basis
-            .lies_within(&view.history.rewards.means, self.means)
+        let basis = self.repetition.basis;
+        let history = view.history;
+        basis.lies_within(&history.rewards.means, self.means)
+            && (view.problem.is_steady() || self.holds_for_money(view))
+    }
+
+    #[inline]
+    fn holds_for_money(&self, view: &View) -> bool {
+        let basis = self.repetition.basis;
+        basis.lies_within(&view.history.rebates.means, self.rebates)
+            && view.is_usable(basis.cheap())
+            && view.is_usable(basis.dearest())
     }
 }
 
@@ -103,8 +118,8 @@ impl Repetition {
         })
     }
 
-    /// The pulls that the repeats give each arm. For random draws these are the most that each
-    /// arm can get, and in the other modes they are exact.
+    /// The pulls that the repeats give each arm. For random draws, and outside the steady regime,
+    /// these are the most that each arm can get. Otherwise they are exact.
     #[inline]
     pub fn pulls(self, view: &View) -> [u64; 2] {
         let repeats = self.repeats;
@@ -117,6 +132,7 @@ impl Repetition {
                 .prices
                 .lp_block(self.basis)
                 .map(|pulls| pulls * repeats),
+            PlayMode::Spend if !view.problem.is_steady() => [repeats; 2],
             PlayMode::Spend => {
                 let dear_pulls = view.dear_pulls_within(cheap, dear, repeats);
                 [repeats - dear_pulls, dear_pulls]

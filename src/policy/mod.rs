@@ -4,6 +4,7 @@
 //! has the machinery that several policies share, and `built_in` has a file or a folder for each
 //! policy.
 
+mod batch;
 mod built_in;
 mod custom;
 mod decision;
@@ -20,6 +21,7 @@ mod samples;
 mod spec;
 mod view;
 
+pub use batch::{Batch, PacedBatch};
 pub use built_in::*;
 pub use custom::{Custom, Policy, Turn};
 pub use decision::{Decision, Plan, Reason, Stretch};

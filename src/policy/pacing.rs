@@ -3,8 +3,8 @@
 //! In the steady regime the dear arm is pulled whenever it is affordable. Otherwise it must also
 //! leave the opening money that later periods are due, and a cushion for the cheap arm's bills.
 
-use super::View;
 use super::log_of::log_of;
+use super::{Problem, View};
 use crate::model::{ArmId, Basis, Budget, Units, units_as_float};
 
 /// The dear arm if the balance allows, else the cheap one if it is safe, and else the fallback.
@@ -35,7 +35,8 @@ fn can_spare(cheap: ArmId, dear: ArmId, view: &View) -> bool {
         return false;
     }
     let cash = units_as_float(view.balance + Units::from(prices.income()));
-    if cash - view.mean_bill_in_units(dear) < reserve(view) {
+    let reserve = Reserve::of(view.problem).at(view.periods_left());
+    if cash - view.mean_bill_in_units(dear) < reserve {
         return false;
     }
     // Without a cushion the balance would stay at the edge, where the cheap arm is often unsafe.
@@ -46,15 +47,33 @@ fn can_spare(cheap: ArmId, dear: ArmId, view: &View) -> bool {
     }
 }
 
-/// The part of the opening money that the periods after this one are due, in units.
-#[inline]
-pub fn reserve(view: &View) -> f64 {
-    let prices = &view.problem.prices;
-    let (Some(_), &Budget::Paced { horizon, .. }) = (view.problem.horizon, prices.budget()) else {
-        return 0.0;
-    };
-    let later_periods = (view.periods_left() - 1) as f64;
-    units_as_float(prices.opening()) * later_periods / horizon as f64
+/// The opening money in units, which is spread evenly over the horizon if there is one.
+#[derive(Clone, Copy)]
+pub struct Reserve {
+    opening: f64,
+    horizon: f64,
+}
+
+impl Reserve {
+    #[inline]
+    pub fn of(problem: &Problem) -> Self {
+        match (problem.horizon, problem.prices.budget()) {
+            (Some(_), &Budget::Paced { horizon, .. }) => Self {
+                opening: units_as_float(problem.prices.opening()),
+                horizon: horizon as f64,
+            },
+            _ => Self {
+                opening: 0.0,
+                horizon: 1.0,
+            },
+        }
+    }
+
+    /// The part that the periods after this one are due.
+    #[inline(always)]
+    pub fn at(self, periods_left: u64) -> f64 {
+        self.opening * (periods_left - 1) as i64 as f64 / self.horizon
+    }
 }
 
 #[inline]

@@ -128,12 +128,6 @@ impl Problem {
         self.regime == Regime::Steady
     }
 
-    /// A fence counts on what each pull adds to the balance, so it needs the steady regime.
-    #[inline(always)]
-    pub fn allows_fences(&self) -> bool {
-        self.allows_shortcuts() && self.is_steady()
-    }
-
     /// No run is longer than this.
     #[inline(always)]
     pub fn most_periods(&self) -> u64 {

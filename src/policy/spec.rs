@@ -1,6 +1,6 @@
 //! The two traits that make a policy.
 
-use super::{Decision, Fence, PolicyError, Problem, Requirements, View};
+use super::{Batch, Decision, Fence, PolicyError, Problem, Requirements, View};
 use crate::model::{ArmId, Family, Stream, Summary};
 
 /// A policy with its parameters, such as `ucb1(c = 2)`. All runs share it.
@@ -24,7 +24,7 @@ pub trait PolicySpec: Send + Sync + 'static {
 ///
 /// Only [`Self::decide`] is required. [`Self::observed`] and [`Self::billed`] serve a policy that
 /// keeps something worked out from the history, [`Self::resume`] one that counts its
-/// decisions, and the other three let the simulator leap.
+/// decisions, and the other four let the simulator leap.
 pub trait PolicyState: Send + 'static {
     /// Says what to pull next. The whole plan is issued before the next call, but its rewards
     /// need not have been seen by then. Any random choice must be drawn from `stream`.
@@ -40,6 +40,11 @@ pub trait PolicyState: Send + 'static {
     /// Tells a fresh state that it takes over after so many decisions, as happens in live use. It
     /// is then told of each arm's rewards and bills so far.
     fn resume(&mut self, _decisions: u64, _stream: &mut Stream) {}
+
+    /// The batch from which [`Self::decide`] takes its arms for as long as that lasts.
+    fn batch(&mut self) -> Option<&mut Batch> {
+        None
+    }
 
     /// Promises that [`Self::decide`] would give one decision again and again from here on, for
     /// as long as the sample means stay within some range.

@@ -66,10 +66,19 @@ impl<'a> View<'a> {
     /// steady regime leaves none out.
     #[inline]
     pub fn usable_arms(&self) -> ArmRange {
+        let arms = self.problem.prices.arms();
+        match arms.clone().next_back() {
+            Some(dearest) if !self.is_usable(dearest) => arms.leading(|arm| self.is_usable(arm)),
+            _ => arms,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_usable(&self, arm: ArmId) -> bool {
         let prices = &self.problem.prices;
         let mut most_balance = self.balance;
         match self.problem.regime {
-            Regime::Steady => return prices.arms(),
+            Regime::Steady => return true,
             Regime::Paced => {
                 let most_saved = if prices.has_billed_arm() {
                     prices.income()
@@ -84,9 +93,7 @@ impl<'a> View<'a> {
             }
             Regime::UntilGone => {}
         }
-        prices.arms().leading(|arm| {
-            arm == ArmId::CHEAPEST || most_balance >= -Units::from(prices.surplus(arm))
-        })
+        arm == ArmId::CHEAPEST || most_balance >= -Units::from(prices.surplus(arm))
     }
 
     /// The usable arms, less `idle`.

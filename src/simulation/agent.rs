@@ -15,8 +15,8 @@ use std::sync::Arc;
 use super::ledger::Ledger;
 use crate::model::{ArmId, Stream, Summary, Units, units_as_float};
 use crate::policy::{
-    Decision, Fence, History, Plan, PolicyError, PolicySpec, PolicyState, Problem, Repetition,
-    Stretch, View,
+    Batch, Decision, Fence, History, Plan, PolicyError, PolicySpec, PolicyState, Problem,
+    Repetition, Stretch, View,
 };
 
 /// The simulator's loops are compiled for each type of `State`. Live use, which has no need of
@@ -244,6 +244,11 @@ impl<State: PolicyState + ?Sized> Agent<State> {
     // the simulator makes them in its place.
 
     #[inline(always)]
+    pub(super) fn batch(&mut self) -> Option<&mut Batch> {
+        self.state.batch()
+    }
+
+    #[inline(always)]
     pub(super) fn fence(&mut self) -> Option<Fence> {
         let view = view(&self.problem, &self.history, &self.ledger);
         self.state.fence(&view)
@@ -277,6 +282,23 @@ impl<State: PolicyState + ?Sized> Agent<State> {
         let held = income - Units::from(prices.surplus(arm)) * Units::from(pulls);
         self.ledger.hold(income, held);
         Ticket { arm, pulls, held }
+    }
+
+    /// Like [`Self::settle`], for the sum of many bills. `spread` is the sum of their rebates'
+    /// squared deviations.
+    #[inline]
+    pub(super) fn settle_sum(&mut self, ticket: Ticket, bills: Units, spread: f64) {
+        let Ticket { arm, pulls, held } = ticket;
+        self.ledger.settle(held, bills);
+        if self.problem.prices.is_billed(arm) {
+            let cap = self.problem.prices.cap_in_units(arm) as f64;
+            let rebates = Summary {
+                count: pulls,
+                sum: (pulls as f64 - units_as_float(bills) / cap).max(0.0),
+                squared_deviations: spread,
+            };
+            self.learn_rebates(arm, rebates);
+        }
     }
 
     pub(super) fn policy_stream(&mut self) -> &mut Stream {

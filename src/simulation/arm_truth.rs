@@ -7,9 +7,7 @@ use crate::model::{Interval, Side, SubGamma};
 
 pub struct ArmTruth {
     pub distribution: Arc<dyn Distribution>,
-    mean: f64,
-    support: Interval,
-    tails: Option<SubGamma>,
+    pub drift: Drift,
     pub shortest_leap: u64,
 }
 
@@ -17,20 +15,50 @@ impl ArmTruth {
     pub fn of(reward: &Arc<dyn Distribution>) -> Self {
         Self {
             distribution: Arc::clone(reward),
-            mean: reward.mean().to_f64(),
-            support: reward.support(),
-            tails: reward.tails(),
+            drift: Drift {
+                mean: reward.mean().to_f64(),
+                support: reward.support(),
+                tails: reward.tails(),
+            },
             shortest_leap: reward.shortest_leap(),
         }
     }
+}
 
-    /// How many more pulls keep a sample mean of `count` rewards on the near side of `edge`.
+/// Where the values of a reward or a rebate take its sample mean, and how fast at most.
+#[derive(Clone, Copy)]
+pub struct Drift {
+    mean: f64,
+    support: Interval,
+    tails: Option<SubGamma>,
+}
+
+impl Drift {
+    /// No values from 0 to 1 vary more than those that are either of the two.
+    pub fn of_rebates(mean: f64) -> Self {
+        let variance = (mean * (1.0 - mean)).max(f64::EPSILON);
+        Self {
+            mean,
+            support: Interval::UNIT,
+            tails: Some(SubGamma::bounded(mean, variance, Interval::UNIT)),
+        }
+    }
+
+    /// How many more pulls keep a sample mean of `count` values within `range`.
+    #[inline]
+    pub fn pulls_within(&self, range: Interval, sample_mean: f64, count: f64) -> f64 {
+        let before_low = self.pulls_before(range.low, Side::Below, sample_mean, count);
+        let before_high = self.pulls_before(range.high, Side::Above, sample_mean, count);
+        before_low.min(before_high)
+    }
+
+    /// How many more pulls keep it on the near side of `edge`.
     #[inline(always)]
     pub fn pulls_before(&self, edge: f64, side: Side, sample_mean: f64, count: f64) -> f64 {
         if edge.is_infinite() || self.tails.is_some_and(|tails| tails.variance == 0.0) {
             return f64::INFINITY;
         }
-        // Each reward uses up as much of this distance as it lies beyond the edge.
+        // Each value uses up as much of this distance as it lies beyond the edge.
         let distance = side.sign() * (edge - sample_mean) * count;
         let worst_step = side.sign() * (self.support.end(side) - edge);
         let at_worst = distance / worst_step.max(0.0);

@@ -1,17 +1,19 @@
 //! Draws the true bills of one arm in one run.
 
+use super::arm_truth::Drift;
 use super::reward_source::RewardSource;
-use crate::model::ArmId;
-use crate::model::{BillSource, Bills, Stream, units_rounded_up};
+use crate::model::{ArmId, BillSource, Bills, Stream, units_rounded_up};
 use crate::policy::Problem;
 
+#[derive(Clone)]
 pub struct Biller<'a> {
-    true_source: &'a BillSource,
+    truth: &'a Bills,
     source: &'a BillSource,
     stream: Stream,
     cap: f64,
     cap_in_units: i64,
     units_per_money: f64,
+    mean_rebate: f64,
 }
 
 impl<'a> Biller<'a> {
@@ -19,18 +21,19 @@ impl<'a> Biller<'a> {
         let cap = problem.caps[arm];
         let cap_in_units = problem.prices.cap_in_units(arm);
         Self {
-            true_source: &bills.source,
+            truth: bills,
             source: &bills.source,
             stream,
             cap,
             cap_in_units,
             units_per_money: cap_in_units as f64 / cap,
+            mean_rebate: 1.0 - bills.mean.to_f64() / cap,
         }
     }
 
     /// From now on the bills and the rewards come from this source, or else from the true one.
     pub fn switch_to(&mut self, unlucky: Option<&'a BillSource>) {
-        self.source = unlucky.unwrap_or(self.true_source);
+        self.source = unlucky.unwrap_or(&self.truth.source);
     }
 
     /// One pull's bill in units, and its reward.
@@ -44,6 +47,39 @@ impl<'a> Biller<'a> {
             }
         };
         (self.in_units(bill), reward)
+    }
+
+    /// From so many pulls [`Self::count`] is quicker than single draws, if it ever is. A side run's
+    /// bad luck has no bound on its drift, and so is always drawn singly.
+    #[inline]
+    pub fn fewest_pulls_to_count(&self) -> Option<u64> {
+        match self.source {
+            _ if !std::ptr::eq(self.source, &self.truth.source) => None,
+            BillSource::Drawn(bills) => bills.fewest_pulls_to_count(),
+            BillSource::Logged(rows) => Some(rows.fewest_pulls_to_count()),
+        }
+    }
+
+    #[inline]
+    pub fn drift(&self) -> Drift {
+        Drift::of_rebates(self.mean_rebate)
+    }
+
+    /// Draws the bills of many pulls, and tells `visit` how often each came. A log's bill comes
+    /// with its reward.
+    pub fn count(&mut self, pulls: u64, mut visit: impl FnMut(i64, Option<f64>, u64)) {
+        let mut stream = self.stream.clone();
+        match self.source {
+            BillSource::Drawn(bills) => {
+                bills.count_values(pulls, &mut stream, &mut |bill, count| {
+                    visit(self.in_units(bill), None, count);
+                })
+            }
+            BillSource::Logged(rows) => rows.count_rows(pulls, &mut stream, |row, count| {
+                visit(self.in_units(row.bill), Some(row.reward), count);
+            }),
+        }
+        self.stream = stream;
     }
 
     /// Cuts the bill at the cap, and rounds it up to the unit.

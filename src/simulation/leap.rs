@@ -7,10 +7,11 @@
 use rand::RngExt;
 
 use super::leap_length::{Leap, SHORTEST_LEAP_OF_PAIR, longest_leap, shortest_leap};
+use super::paced::{play_alone, play_paced_batch};
 use super::run::Run;
 use crate::model::distribution::{Odds, Walk, draw_binomial};
-use crate::model::{ArmId, Basis, Summary, Units};
-use crate::policy::{Fence, Plan, PlayMode, PolicyState};
+use crate::model::{ArmId, Basis, Side, Summary, Units};
+use crate::policy::{Batch, Fence, PacedBatch, Plan, PlayMode, PolicyState, Repetition};
 
 /// A walk goes on for as long as this many of the shortest leaps, before it looks whether a leap
 /// has become safe.
@@ -19,9 +20,54 @@ const LEAPS_IN_WALK: u64 = 3;
 /// Fewer of `spp`'s random draws than this are quicker to make one by one.
 const FEW_DRAWS: u64 = 48;
 
+/// Plays the rest of a batch, or as much of it as needs no fallback.
+#[inline]
+pub fn play_batch<State: PolicyState>(run: &mut Run<State>, batch: &mut Batch) {
+    match batch {
+        Batch::Over => {}
+        Batch::Paced(batch) => _ = play_paced_batch(run, batch, u64::MAX),
+        Batch::Steady(rest) if run.has_late_rewards() => play_late_batch(run, rest),
+        Batch::Steady(rest) => rest.repeats -= play_within(run, Fence::without_edges(*rest)),
+    }
+}
+
+/// Leaps over the pulls whose rewards arrive within the batch or before a stop, and walks the rest.
+#[inline(never)]
+fn play_late_batch<State: PolicyState>(run: &mut Run<State>, rest: &mut Repetition) {
+    while rest.repeats > 0 && !run.is_over() {
+        let view = run.agent.view();
+        let blind_periods = rest.repeats.min(run.periods_to_measure());
+        let repetition = rest.at_most(run.periods_to_leap(blind_periods));
+        if repetition.repeats >= SHORTEST_LEAP_OF_PAIR {
+            let pulls = repetition.pulls(&view);
+            make_leap(run, Leap { repetition, pulls });
+            rest.repeats -= repetition.repeats;
+        } else {
+            let mut batch = PacedBatch::new(&view, rest.basis, [u64::MAX; 2], None);
+            rest.repeats -= play_paced_batch(run, &mut batch, blind_periods);
+        }
+    }
+}
+
+/// Outside the steady regime, which arm of a pair is pulled depends on every bill.
+#[inline(never)]
+fn play_paced<State: PolicyState>(run: &mut Run<State>, fence: Fence) -> u64 {
+    if !fence.repetition.basis.is_pair() {
+        return play_alone(run, fence);
+    }
+    let mut most = fence.repetition.repeats;
+    if run.has_late_rewards() {
+        most = most.min(run.periods_to_stop());
+    }
+    walk_pair(run, &fence, most)
+}
+
 /// Plays until the fence is used up or left, and counts the repeats.
 #[inline(always)]
 pub fn play_within<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -> u64 {
+    if !run.prepared.problem.is_steady() {
+        return play_paced(run, fence);
+    }
     if run.has_late_rewards() {
         return leap_to_next_event(run, &fence);
     }
@@ -82,6 +128,14 @@ fn walk_alone<State: PolicyState>(
     let history = run.agent.view().history;
     let floor = fence.means[0].low;
     let slack = (history.rewards.means[arm] - floor) * history.rewards.seen[arm];
+    // A walk watches only the floor, so it must be too short to pass a top.
+    let before_top = run.sources()[arm].truth().drift.pulls_before(
+        fence.means[0].high,
+        Side::Above,
+        history.rewards.means[arm],
+        history.rewards.seen[arm],
+    );
+    let most = most.min((before_top as u64).max(1));
     let rewards = run.walk(arm, Walk { floor, slack, most });
     let reason = fence.repetition.mode.reason();
     run.end_repeats(
@@ -93,8 +147,8 @@ fn walk_alone<State: PolicyState>(
     rewards.count
 }
 
-/// Repeats a pair's decision until a mean leaves the fence, at most `most` times, and counts the
-/// repeats.
+/// Repeats a pair's decision until a mean leaves the fence or the fallback is pulled, at most `most`
+/// times, and counts the repeats.
 #[inline(never)]
 fn walk_pair<State: PolicyState>(run: &mut Run<State>, fence: &Fence, most: u64) -> u64 {
     let mut repeats = 0;
@@ -102,6 +156,9 @@ fn walk_pair<State: PolicyState>(run: &mut Run<State>, fence: &Fence, most: u64)
         let decision = run.agent.decide_as_promised(&fence.repetition);
         run.carry_out(decision);
         repeats += 1;
+        if matches!(decision.plan, Plan::Pull(arm) if !fence.repetition.basis.contains(arm)) {
+            break;
+        }
     }
     repeats
 }

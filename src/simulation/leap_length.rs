@@ -6,7 +6,7 @@
 //! its own, so an arm with heavy tails holds a run back only while it is being pulled.
 
 use super::reward_source::RewardSource;
-use crate::model::{ArmId, Basis, Interval, PerArm, Side};
+use crate::model::{ArmId, Basis, Interval, PerArm};
 use crate::policy::{Fence, PlayMode, Repetition, View};
 
 /// For a pair, fewer periods than this are quicker to play one by one.
@@ -79,11 +79,8 @@ fn periods_for(safe_pulls: f64, share: f64) -> f64 {
 
 /// How many more pulls of the arm are safe, if its sample mean must stay within `range`.
 #[inline]
-fn safe_pulls(sources: &PerArm<RewardSource>, view: &View, arm: ArmId, range: Interval) -> f64 {
-    let mean = view.history.rewards.means[arm];
-    let count = view.history.rewards.seen[arm];
-    let truth = sources[arm].truth();
-    let before_low = truth.pulls_before(range.low, Side::Below, mean, count);
-    let before_high = truth.pulls_before(range.high, Side::Above, mean, count);
-    before_low.min(before_high)
+pub fn safe_pulls(sources: &PerArm<RewardSource>, view: &View, arm: ArmId, range: Interval) -> f64 {
+    let rewards = &view.history.rewards;
+    let drift = &sources[arm].truth().drift;
+    drift.pulls_within(range, rewards.means[arm], rewards.seen[arm])
 }

@@ -3,19 +3,20 @@
 use super::biller::Biller;
 use super::gauge::Snapshot;
 use super::job::PreparedJob;
-use super::late_rewards::LateRewards;
+use super::late_rewards::{LateRewards, SpanRewards};
 use super::progress::RunProgress;
 use super::recorder::{Due, Recorder};
 use super::reward_source::RewardSource;
 use super::side_runs::{SideRun, Unlucky};
+use super::span::{SpanArm, Takings, WalkEnd, walk};
 use super::stop::StopSignal;
 use super::streams::{bill_stream, policy_stream, reward_stream};
 use super::tally::RunRecord;
 use super::trace::Trace;
 use super::{Agent, RunError, Ticket, TraceRow};
 use crate::model::distribution::Walk;
-use crate::model::{ArmId, Basis, Cost, PerArm, Summary};
-use crate::policy::{Decision, Plan, PolicySpec, PolicyState, Reason, Stretch};
+use crate::model::{ArmId, Basis, Cost, Interval, PerArm, Summary, Units};
+use crate::policy::{Decision, Fence, PacedBatch, Plan, PolicySpec, PolicyState, Reason, Stretch};
 
 pub struct Run<'a, State> {
     pub prepared: &'a PreparedJob<'a>,
@@ -26,6 +27,8 @@ pub struct Run<'a, State> {
     /// An arm has one if its bills vary. The table is empty in the steady regime.
     billers: PerArm<Option<Biller<'a>>>,
     late_rewards: Option<Box<LateRewards>>,
+    /// Room for the late rewards of a walk.
+    span_rewards: SpanRewards,
     /// Whether the regime is steady and the rewards are immediate, which allows a quicker path.
     is_simple: bool,
     recorder: Recorder<'a>,
@@ -74,6 +77,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
         let mut run = Self {
             billers: problem.rebate_families.arms().map(biller).collect(),
             late_rewards: is_late.then(|| Box::new(LateRewards::new(problem))),
+            span_rewards: SpanRewards::default(),
             is_simple: problem.is_steady() && !is_late,
             next_event: 0,
             prepared,
@@ -153,6 +157,39 @@ impl<'a, State: PolicyState> Run<'a, State> {
     #[inline(always)]
     pub fn periods_to_stop(&self) -> u64 {
         self.next_event - self.agent.view().history.periods
+    }
+
+    /// The periods up to the next stop, whatever rewards arrive on the way.
+    #[inline(always)]
+    pub fn periods_to_measure(&self) -> u64 {
+        let stop = self.recorder.next_stop();
+        stop.map_or(0, |stop| stop.period - self.agent.view().history.periods)
+    }
+
+    /// The next stop is also reached once the balance has fallen this low.
+    #[inline(always)]
+    pub fn balance_at_stop(&self) -> Units {
+        let stop = self.recorder.next_stop();
+        stop.map_or(Units::MIN, |stop| stop.balance)
+    }
+
+    /// Of some periods in which nothing looks at the rewards, how many may have theirs drawn as one
+    /// sum. Late ones must either arrive together, or all have arrived by the end of those periods.
+    #[inline]
+    pub fn periods_to_leap(&self, blind_periods: u64) -> u64 {
+        let view = self.agent.view();
+        let now = view.history.periods;
+        let feedback = view.problem.feedback;
+        if !feedback.is_late() {
+            return blind_periods;
+        }
+        let last_known = feedback.last_known(now + blind_periods);
+        (last_known.max(self.next_event) - now).min(blind_periods)
+    }
+
+    #[inline(always)]
+    pub fn biller(&self, arm: ArmId) -> Option<&Biller<'a>> {
+        self.billers.values().get(arm.rank())?.as_ref()
     }
 
     #[inline(always)]
@@ -241,17 +278,113 @@ impl<'a, State: PolicyState> Run<'a, State> {
             };
         }
         self.send(arm, rewards);
+        self.notice_stop_of_money();
+        rewards
+    }
 
-        // Where the stops count money, it takes the bill to tell that one has been reached.
+    /// Where the stops count money, it takes the bill to tell that one has been reached.
+    #[inline(always)]
+    fn notice_stop_of_money(&mut self) {
         let view = self.agent.view();
-        if self
-            .recorder
-            .next_stop()
-            .is_some_and(|stop| stop.is_reached(view))
-        {
+        if view.balance <= self.balance_at_stop() {
             self.next_event = view.history.periods;
         }
-        rewards
+    }
+
+    /// Plays many pulls of one arm at once. All of them must be safe, whatever their bills.
+    #[inline(never)]
+    pub fn leap_with_bills(&mut self, arm: ArmId, pulls: u64) {
+        let mut span_arm = self.span_arm(arm, [Interval::EVERYTHING; 2]);
+        let takings = span_arm.leap(pulls, self.stop_signal);
+        self.put_back(arm, span_arm);
+        let basis = Basis::Single(arm);
+        let takings = [takings, Takings::default()];
+        self.pay_for_span(basis, &takings);
+        self.send(arm, takings[0].rewards);
+        self.end_span(basis, &takings);
+    }
+
+    /// Plays a batch period by period within a fence, and counts the periods.
+    #[inline(never)]
+    pub fn walk_with_bills(&mut self, batch: &mut PacedBatch, fence: &Fence, end: WalkEnd) -> u64 {
+        let basis = batch.basis;
+        let mut arms = [
+            self.span_arm(basis.cheap(), [fence.means[0], fence.rebates[0]]),
+            self.span_arm(basis.dearest(), [fence.means[1], fence.rebates[1]]),
+        ];
+        let view = self.agent.view();
+        if self.late_rewards.is_some() {
+            self.span_rewards.clear();
+            let note = |is_dear, reward| self.span_rewards.push(is_dear, reward);
+            walk(&view, batch, &mut arms, end, note);
+        } else {
+            walk(&view, batch, &mut arms, end, |_, _| {});
+        }
+        let takings = [arms[0].takings(), arms[1].takings()];
+        let periods = takings[0].rewards.count + takings[1].rewards.count;
+        if periods == 0 {
+            return 0;
+        }
+        for (arm, span_arm) in basis.arms().zip(arms) {
+            self.put_back(arm, span_arm);
+        }
+
+        self.pay_for_span(basis, &takings);
+        if let Some(late_rewards) = &mut self.late_rewards {
+            let period = self.agent.view().history.periods;
+            late_rewards.add_span(period, basis, &self.span_rewards);
+        } else {
+            for (arm, Takings { rewards, .. }) in basis.arms().zip(takings) {
+                if rewards.count > 0 {
+                    self.agent.observe(arm, rewards);
+                }
+            }
+        }
+        self.end_span(basis, &takings);
+        periods
+    }
+
+    /// The span works on copies of the arm's sources, which must then be put back.
+    #[inline(always)]
+    fn span_arm(&self, arm: ArmId, edges: [Interval; 2]) -> SpanArm<'a> {
+        let source = self.sources[arm].clone();
+        let biller = self.biller(arm).cloned();
+        SpanArm::new(&self.agent.view(), arm, source, biller, edges)
+    }
+
+    #[inline(always)]
+    fn put_back(&mut self, arm: ArmId, span_arm: SpanArm<'a>) {
+        self.sources[arm] = span_arm.source;
+        if span_arm.biller.is_some() {
+            self.billers[arm] = span_arm.biller;
+        }
+    }
+
+    /// Both arms' periods bring their income before any bill is paid, since the arms took turns.
+    #[inline(always)]
+    fn pay_for_span(&mut self, basis: Basis, takings: &[Takings; 2]) {
+        let mut issue = |arm, takings: &Takings| {
+            let pulls = takings.rewards.count;
+            (pulls > 0).then(|| self.agent.issue_stretch(Stretch { arm, pulls }))
+        };
+        let tickets = [
+            issue(basis.cheap(), &takings[0]),
+            issue(basis.dearest(), &takings[1]),
+        ];
+        for (ticket, takings) in tickets.into_iter().zip(takings) {
+            if let Some(ticket) = ticket {
+                self.agent
+                    .settle_sum(ticket, takings.bills, takings.spread_of_rebates);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn end_span(&mut self, basis: Basis, takings: &[Takings; 2]) {
+        self.notice_stop_of_money();
+        let rewards = [takings[0].rewards, takings[1].rewards];
+        let periods = rewards[0].count + rewards[1].count;
+        self.end_repeats(Reason::Spend, basis, periods, rewards);
     }
 
     /// Shows the agent rewards that have just been drawn, or keeps them until they are due.
@@ -321,7 +454,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
     fn end_step(&mut self) {
         self.stop_signal.obey();
         self.steps += 1;
-        if self.periods_to_stop() == 0 {
+        if self.agent.view().history.periods >= self.next_event {
             self.stop();
         }
     }

@@ -195,6 +195,19 @@ impl Distribution for Binomial {
         successes.into()
     }
 
+    fn count_values(&self, pulls: u64, stream: &mut Stream, visit: &mut dyn FnMut(f64, u64)) {
+        if self.trials > 1 {
+            return (0..pulls).for_each(|_| visit(self.draw(stream), 1));
+        }
+        let successes = self.sum(pulls, stream) as u64;
+        visit(0.0, pulls - successes);
+        visit(1.0, successes);
+    }
+
+    fn fewest_pulls_to_count(&self) -> Option<u64> {
+        (self.trials == 1).then_some(DRAWS_PER_LEAP)
+    }
+
     fn walk(&self, walk: Walk, stream: &mut Stream) -> Summary {
         if self.trials > 1 || walk.most < SHORTEST_WALK_IN_WORDS || walk.floor < 0.0 {
             return walk.singly(self, stream);

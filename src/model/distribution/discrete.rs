@@ -8,7 +8,7 @@ use super::{Distribution, Histogram, Odds, counts};
 use crate::model::{Family, Interval, Number, Stream, SubGamma, Summary};
 
 /// A sum takes a binomial draw for each value, which is as slow as this many single rewards.
-const DRAWS_PER_VALUE: u64 = 12;
+pub(super) const DRAWS_PER_VALUE: u64 = 12;
 
 #[derive(Debug)]
 pub struct Discrete {
@@ -158,5 +158,15 @@ impl Distribution for Discrete {
             return self.summarise_singly(pulls, stream);
         }
         Summary::of_counts(self.draw_counts(pulls, stream))
+    }
+
+    fn count_values(&self, pulls: u64, stream: &mut Stream, visit: &mut dyn FnMut(f64, u64)) {
+        for (value, count) in self.draw_counts(pulls, stream) {
+            visit(value, count as u64);
+        }
+    }
+
+    fn fewest_pulls_to_count(&self) -> Option<u64> {
+        Some(DRAWS_PER_VALUE * self.outcomes.len() as u64)
     }
 }

@@ -83,6 +83,19 @@ pub trait Distribution: Debug + Send + Sync {
         self.summarise_singly(pulls, stream)
     }
 
+    /// Draws `pulls` values, and tells `visit` how often each came. Bills are summed this way,
+    /// because each is cut and rounded on its own.
+    fn count_values(&self, pulls: u64, stream: &mut Stream, visit: &mut dyn FnMut(f64, u64)) {
+        for _ in 0..pulls {
+            visit(self.draw(stream), 1);
+        }
+    }
+
+    /// From so many pulls [`Self::count_values`] is quicker than single draws, if it ever is.
+    fn fewest_pulls_to_count(&self) -> Option<u64> {
+        None
+    }
+
     /// The rewards of a walk, without their spread.
     fn walk(&self, walk: Walk, stream: &mut Stream) -> Summary {
         walk.singly(self, stream)

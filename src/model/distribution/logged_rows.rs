@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rand::RngExt;
 use rand_distr::weighted::WeightedAliasIndex;
 
+use super::discrete::DRAWS_PER_VALUE;
+use super::{Odds, counts};
 use crate::model::{Interval, Stream};
 
 /// The rows are sorted, from the lowest reward, so their order in the log changes no result.
@@ -190,11 +192,41 @@ impl BilledRows {
 
     #[inline]
     pub fn draw(&self, stream: &mut Stream) -> BilledRow {
-        let row = self.rows.draw_row(stream);
+        self.row(self.rows.draw_row(stream))
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> BilledRow {
         BilledRow {
             bill: self.bills()[row],
             reward: self.rows.rewards[row],
         }
+    }
+
+    /// Draws `pulls` rows, and tells `visit` how often each came.
+    pub fn count_rows(
+        &self,
+        pulls: u64,
+        stream: &mut Stream,
+        mut visit: impl FnMut(BilledRow, u64),
+    ) {
+        let last_row = self.bills().len() - 1;
+        let mut pulls_left = pulls;
+        let mut weight_left = self.rows.total_weight;
+        for row in 0..last_row {
+            let weight = self.rows.weight(row);
+            let odds = Odds::of_success(weight / weight_left.max(weight));
+            let count = counts::binomial(pulls_left as f64, odds, stream) as u64;
+            visit(self.row(row), count);
+            pulls_left -= count;
+            weight_left -= weight;
+        }
+        visit(self.row(last_row), pulls_left);
+    }
+
+    /// From so many pulls, [`Self::count_rows`] is quicker than single draws.
+    pub fn fewest_pulls_to_count(&self) -> u64 {
+        DRAWS_PER_VALUE * self.bills().len() as u64
     }
 }
 

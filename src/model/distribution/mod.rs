@@ -22,7 +22,7 @@ pub use counts::{Odds, binomial as draw_binomial, poisson as draw_poisson};
 pub use discrete::Discrete;
 pub use exponential::Exponential;
 pub use histogram::Histogram;
-pub use interface::{Distribution, Walk};
+pub use interface::{DRAWS_PER_LEAP, Distribution, Walk};
 #[cfg(test)]
 pub use logged::from_log;
 pub use logged::{MAX_COUNTED_VALUES, from_rows};

@@ -6,8 +6,10 @@
 //! Until the money is gone, the best arm has the highest ratio of score to bill. That is the LP of
 //! those ratios with no budget at all.
 
-use super::{Lp, LpOptimum};
-use crate::model::{ArmId, ArmRange, Bases, Basis, PerArm, Prices, Regime, to_float};
+use super::{Lp, LpOptimum, StableRegion};
+use crate::model::{
+    ArmId, ArmRange, Bases, Basis, Interval, PerArm, Prices, Regime, Side, to_float,
+};
 
 /// An arm whose bill may be nothing has this ratio, which ties with its like and stays finite.
 const LARGEST_RATIO: f64 = 1e290;
@@ -24,6 +26,7 @@ pub struct BilledLp {
     /// The LP of the last solve, and its scores. Both go by place, and not by arm.
     grouped: Lp,
     grouped_scores: PerArm<f64>,
+    grouped_counts: PerArm<f64>,
     arm_at: PerArm<ArmId>,
     place_of: PerArm<ArmId>,
 }
@@ -42,6 +45,7 @@ impl BilledLp {
             rate: (prices.regime() != Regime::UntilGone).then(|| to_float(&rate)),
             grouped,
             grouped_scores: caps.map(|_| 0.0),
+            grouped_counts: caps.map(|_| 0.0),
             arm_at: prices.arms().collect(),
             place_of: prices.arms().collect(),
             caps,
@@ -87,6 +91,72 @@ impl BilledLp {
         by_place.basis = optimum.basis.renumbered(|arm| self.place_of[arm]);
         self.grouped.ties(&self.grouped_scores, &by_place, ties);
         ties.renumber(|place| self.arm_at[place]);
+    }
+
+    /// If `basis` is the only optimum, this gives about how far the scores of its cheap and its
+    /// dear arm may move, and the price. `counts` are their numbers of rewards.
+    pub fn room(
+        &mut self,
+        scores: &PerArm<f64>,
+        arms: ArmRange,
+        basis: Basis,
+        counts: [f64; 2],
+    ) -> Option<([f64; 2], f64)> {
+        let mut optimum = self.solve(scores, arms.clone(), basis);
+        if optimum.basis != basis {
+            return None;
+        }
+        for (arm, count) in basis.arms().zip(counts) {
+            self.grouped_counts[self.place_of[arm]] = count;
+        }
+        // The places past those of this solve may hold the scores of an earlier one.
+        self.grouped_scores.values_mut()[arms.len()..].fill(f64::NEG_INFINITY);
+        optimum.basis = basis.renumbered(|arm| self.place_of[arm]);
+        let region = StableRegion::around(
+            &self.grouped,
+            &self.grouped_scores,
+            &optimum,
+            &self.grouped_counts,
+        );
+        let mut radii = region.radii();
+        if self.rate.is_none() {
+            radii = radii.map(|of_ratio| of_ratio * self.bill(basis.cheap()));
+        }
+        (radii[0] > 0.0).then_some((radii, self.price(&optimum)))
+    }
+
+    /// Whether `basis` is the only optimum wherever its arms' scores and rebates lie within these
+    /// ranges, so long as no other arm's are above their entries.
+    ///
+    /// At any bill, the line through a pair is lowest with each of its arms either at its worst or
+    /// at its best. A lone arm only gains from being better.
+    pub fn spans(
+        &mut self,
+        scores: &mut PerArm<f64>,
+        arms: ArmRange,
+        basis: Basis,
+        rewards: [Interval; 2],
+        rebates: [Interval; 2],
+    ) -> bool {
+        use Side::{Above, Below};
+        let corners = [
+            [Below, Below],
+            [Above, Below],
+            [Below, Above],
+            [Above, Above],
+        ];
+        let count = if basis.is_pair() { corners.len() } else { 1 };
+        corners[..count].iter().all(|sides| {
+            for (position, arm) in basis.arms().enumerate() {
+                scores[arm] = rewards[position].end(sides[position]);
+                self.rebates[arm] = rebates[position].end(sides[position]);
+                if !scores[arm].is_finite() {
+                    return false;
+                }
+            }
+            let optimum = self.solve(scores, arms.clone(), basis);
+            optimum.is_unique && optimum.basis == basis
+        })
     }
 
     /// The reward that one more unit buys at the optimum.

@@ -7,8 +7,8 @@ use rand::RngExt;
 use crate::model::lp::{Lp, LpOptimum, ROUNDING, StableRegion};
 use crate::model::{ArmId, Basis, Family, Interval, PerArm, Stream, Summary};
 use crate::policy::parts::{
-    BasisChooser, Candidate, FenceSearch, KeptTie, KlScore, Score, ScoreTable, explore_infinite,
-    fence_of_scores,
+    BasisChooser, Candidate, FenceSearch, KeptTie, KlScore, Score, ScoreTable, TableBounds,
+    explore_infinite, fence_of_scores,
 };
 use crate::policy::{
     Decision, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Repetition,
@@ -98,9 +98,13 @@ impl RaisedValues {
         let lp = &view.problem.lp;
         let basis = candidate.fence.repetition.basis;
         let [cheap_means, dear_means] = candidate.fence.means;
-        let raised = self
-            .table
-            .bound_over(view.rewards(), candidate, level, &mut self.scores)?;
+        let raised = self.table.bound_over(
+            view.rewards(),
+            candidate,
+            candidate.fence.means,
+            level,
+            &mut self.scores,
+        )?;
 
         self.reset_means(view);
         if let Some(tie) = &self.tie {
@@ -228,7 +232,7 @@ impl PolicyState for BlockUcbState {
                 view,
                 repetition,
                 tie.as_ref(),
-                table,
+                &mut TableBounds::new(view, table),
                 scores,
                 &mut self.search,
             )?;

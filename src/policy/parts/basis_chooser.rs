@@ -64,6 +64,12 @@ impl BasisChooser {
         Some(&mut self.billed_lp.as_mut()?.rebates)
     }
 
+    /// The LP of the last decision, unless the regime is steady.
+    #[inline(always)]
+    pub fn billed_lp(&mut self) -> Option<&mut BilledLp> {
+        self.billed_lp.as_deref_mut()
+    }
+
     /// Chooses on these scores and the mean bills. No usable arm's score may be NaN or +∞.
     #[inline(always)]
     pub fn choose(&mut self, view: &View, scores: &PerArm<f64>, stream: &mut Stream) -> Basis {

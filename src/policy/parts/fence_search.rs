@@ -2,7 +2,8 @@
 //!
 //! The policy checks each guess, so a bad guess costs only time.
 
-use crate::policy::{Fence, Repetition, View};
+use crate::model::Interval;
+use crate::policy::{Fence, Repetition, Samples, View};
 
 /// Of the room that the scores have now, the sample means get this share. The rest is left for
 /// the drift that comes with time.
@@ -35,11 +36,31 @@ impl Candidate {
     /// The present moment alone: no mean moves, and no time passes.
     #[inline]
     pub fn present(view: &View, repetition: Repetition) -> Self {
+        let fence = Fence::around(view, repetition, [0.0; 2]);
+        Self::without_time(FenceSearch::with_bills(view, fence, [0.0; 2]))
+    }
+
+    #[inline(always)]
+    pub fn without_time(fence: Fence) -> Self {
         Self {
-            fence: Fence::around(view, repetition, [0.0; 2]),
+            fence,
             periods: 0,
             pulls: [0.0; 2],
         }
+    }
+
+    /// Where the basis's means can be within these edges. A value that is known stays as it is.
+    #[inline]
+    pub fn ranges_of(&self, samples: &Samples, edges: [Interval; 2]) -> [Interval; 2] {
+        let basis = self.fence.repetition.basis;
+        let range = |arm, edges| match samples.seen[arm] {
+            f64::INFINITY => Interval::point(samples.means[arm]),
+            _ => edges,
+        };
+        [
+            range(basis.cheap(), edges[0]),
+            range(basis.dearest(), edges[1]),
+        ]
     }
 }
 
@@ -65,11 +86,49 @@ impl FenceSearch {
         repetition: Repetition,
         radii: [f64; 2],
         bonus: f64,
+        is_valid: impl FnMut(&Candidate) -> bool,
+    ) -> Option<Fence> {
+        let edges = Self::edges(view, repetition, radii);
+        self.longest(view, edges, radii[0], bonus, is_valid)
+    }
+
+    /// Edges that give the sample means their share of these radii.
+    #[inline(always)]
+    pub fn edges(view: &View, repetition: Repetition, radii: [f64; 2]) -> Fence {
+        let radii = radii.map(|radius| SHARE_FOR_MEANS * radius.min(f64::MAX));
+        Fence::around(view, repetition, radii)
+    }
+
+    /// Adds such edges for the mean rebates, unless the regime is steady.
+    #[inline(always)]
+    pub fn with_bills(view: &View, fence: Fence, radii: [f64; 2]) -> Fence {
+        if view.problem.is_steady() {
+            return fence;
+        }
+        let basis = fence.repetition.basis;
+        let means = &view.history.rebates.means;
+        let centres = [means[basis.cheap()], means[basis.dearest()]];
+        let radii = radii.map(|radius| SHARE_FOR_MEANS * radius.min(1.0));
+        Fence {
+            rebates: basis.ranges_around(centres, radii),
+            ..fence
+        }
+    }
+
+    /// Finds how long a fence with these edges can last. `radius` is the cheap arm's.
+    #[inline]
+    pub fn longest(
+        &mut self,
+        view: &View,
+        edges: Fence,
+        radius: f64,
+        bonus: f64,
         mut is_valid: impl FnMut(&Candidate) -> bool,
     ) -> Option<Fence> {
+        let repetition = edges.repetition;
         // This is how much reward the cheap arm may gain or lose in all, before its mean is out.
-        let room =
-            radii[0].min(LARGEST_RADIUS) * view.history.rewards.seen[repetition.basis.cheap()];
+        let count = view.history.rewards.seen[repetition.basis.cheap()];
+        let room = radius.min(LARGEST_RADIUS) * count.min(view.history.periods as i64 as f64);
         // A bonus shrinks with the root of the count, which alone rules out a larger factor.
         let largest_factor = 1.0 / bonus.max(0.0);
         let guess = self.length_factor.min(largest_factor) * room;
@@ -78,14 +137,16 @@ impl FenceSearch {
             self.length_factor *= RECOVERY;
         }
 
-        let radii = radii.map(|radius| SHARE_FOR_MEANS * radius.min(f64::MAX));
         for _ in 0..GUESSES {
             let repetition = repetition.within(periods, view);
             if periods < FEWEST_PERIODS || repetition.repeats == 0 {
                 break;
             }
             let candidate = Candidate {
-                fence: Fence::around(view, repetition, radii),
+                fence: Fence {
+                    repetition,
+                    ..edges
+                },
                 periods,
                 pulls: repetition.pulls(view).map(|pulls| pulls as i64 as f64),
             };

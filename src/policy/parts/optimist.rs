@@ -2,11 +2,10 @@
 //! scores. `ucb1`, `kl_ucb` and `omega_ucb` are this policy with three different scores.
 
 use super::{
-    BasisChooser, Candidate, ExactScores, FenceSearch, KeptTie, Score, ScoreTable,
-    explore_infinite, opening,
+    BasisChooser, Candidate, ExactScores, FenceSearch, Score, ScoreBounds, ScoreTable,
+    explore_infinite, fence_of_scores, fence_with_bills, opening,
 };
-use crate::model::lp::StableRegion;
-use crate::model::{ArmId, PerArm, Stream, Summary};
+use crate::model::{ArmId, Interval, PerArm, Stream, Summary};
 use crate::policy::{
     Decision, Fence, PlayMode, PolicyError, PolicyState, Problem, Repetition, View,
 };
@@ -80,56 +79,66 @@ impl<S: Score> PolicyState for Optimist<S> {
     fn fence(&mut self, view: &View) -> Option<Fence> {
         let repetition = Repetition::endless(PlayMode::Spend, self.chooser.last());
         let tie = self.chooser.kept_tie(view);
-        fence_of_scores(
-            view,
-            repetition,
-            tie.as_ref(),
-            &self.table,
-            &mut self.scores,
-            &mut self.search,
-        )
+        let Self { scores, search, .. } = self;
+        let mut bounds = TableBounds::new(view, &self.table);
+        let Some(lp) = self.chooser.billed_lp() else {
+            return fence_of_scores(view, repetition, tie.as_ref(), &mut bounds, scores, search);
+        };
+        bounds.rebates = self.rebate_table.as_deref();
+        fence_with_bills(view, repetition, lp, scores, search, &mut bounds)
     }
 
-    /// A linear score makes a decision very quick, so a fence must save many to be worth it.
+    /// A linear score and fixed costs make a decision very quick, so a fence must save many to be
+    /// worth it.
     fn cost_of_fence(&self) -> u64 {
-        if S::IS_LINEAR { 40 } else { 4 }
+        if S::IS_LINEAR && self.rebate_table.is_none() {
+            40
+        } else {
+            4
+        }
     }
 }
 
-/// A fence within which the LP of the table's scores gives the basis that is to be repeated.
-/// `scores` is only room to work in.
-#[inline]
-pub fn fence_of_scores<S: Score>(
-    view: &View,
-    repetition: Repetition,
-    tie: Option<&KeptTie>,
-    table: &ScoreTable<S>,
-    scores: &mut PerArm<f64>,
-    search: &mut FenceSearch,
-) -> Option<Fence> {
-    let View {
-        problem, history, ..
-    } = view;
-    let basis = tie.map_or(repetition.basis, |tie| tie.leader);
-    let clock = S::clock(history.periods);
-    let bound_over = |candidate: &Candidate, scores: &mut PerArm<f64>| {
-        let ranges = table.bound_over(view.rewards(), candidate, clock, scores)?;
-        if let Some(tie) = tie {
-            tie.hide_rivals(scores);
+/// Bounds the scores of a table over a fence that starts now.
+pub struct TableBounds<'a, S> {
+    rewards: &'a ScoreTable<S>,
+    rebates: Option<&'a ScoreTable<S>>,
+    clock: f64,
+}
+
+impl<'a, S: Score> TableBounds<'a, S> {
+    #[inline(always)]
+    pub fn new(view: &View, rewards: &'a ScoreTable<S>) -> Self {
+        Self {
+            rewards,
+            rebates: None,
+            clock: S::clock(view.history.periods),
         }
-        Some(ranges)
-    };
+    }
+}
 
-    // The room that the scores have now gives the size of the first guess.
-    let [cheap, dear] = bound_over(&Candidate::present(view, repetition), scores)?;
-    scores[basis.cheap()] = cheap.low;
-    scores[basis.dearest()] = dear.low;
-    let region = StableRegion::of(&problem.lp, scores, basis, &history.rewards.seen)?;
-    let bonus = cheap.low - history.rewards.means[basis.cheap()];
+impl<S: Score> ScoreBounds for TableBounds<'_, S> {
+    #[inline(always)]
+    fn bound_rewards(
+        &mut self,
+        view: &View,
+        candidate: &Candidate,
+        scores: &mut PerArm<f64>,
+    ) -> Option<[Interval; 2]> {
+        let means = candidate.fence.means;
+        self.rewards
+            .bound_over(view.rewards(), candidate, means, self.clock, scores)
+    }
 
-    let fence = search.find(view, repetition, region.radii(), bonus, |candidate| {
-        let ranges = bound_over(candidate, scores);
-        ranges.is_some_and(|ranges| StableRegion::spans(&problem.lp, scores, basis, ranges))
-    })?;
-    Some(tie.map_or(fence, |tie| tie.pin(fence)))
+    #[inline]
+    fn bound_rebates(
+        &mut self,
+        view: &View,
+        candidate: &Candidate,
+        rebates: &mut PerArm<f64>,
+    ) -> Option<[Interval; 2]> {
+        let means = candidate.ranges_of(&view.history.rebates, candidate.fence.rebates);
+        self.rebates?
+            .bound_over(view.rebates(), candidate, means, self.clock, rebates)
+    }
 }

@@ -3,19 +3,27 @@
 //! It keeps the region of means in which its last answer stays right, and solves again only when
 //! a mean has left that region. The same region is its fence.
 
-use super::{BasisChooser, KeptTie, explore_infinite, score_unseen_arms};
+use super::{
+    BasisChooser, Candidate, FenceSearch, KeptTie, ScoreBounds, explore_infinite, fence_with_bills,
+    score_unseen_arms,
+};
 use crate::model::lp::StableRegion;
-use crate::model::{ArmId, ArmSet, Basis, PerArm, Stream};
+use crate::model::{ArmId, ArmSet, Basis, Interval, PerArm, Stream};
 use crate::policy::{Decision, Fence, PlayMode, Problem, Repetition, View};
 
 /// A fence for this many repeats is worth a fresh region, centred on the present means.
 const LONG_FENCE: u64 = 32;
+
+/// Outside the steady regime, a fence takes about as long to find as this many decisions.
+const FEWEST_REPEATS_WITH_BILLS: u64 = 4;
 
 pub struct SampleMeanLp {
     chooser: BasisChooser,
     region: StableRegion,
     /// Arms outside the basis whose new means the region does not allow for yet.
     moved: ArmSet,
+    /// Outside the steady regime there is no region. A fence is searched for, with room for scores.
+    with_bills: Option<Box<(FenceSearch, PerArm<f64>)>>,
 }
 
 impl SampleMeanLp {
@@ -24,6 +32,8 @@ impl SampleMeanLp {
             chooser: BasisChooser::new(problem),
             region: StableRegion::EMPTY,
             moved: ArmSet::new(problem.arms().len()),
+            with_bills: (!problem.is_steady())
+                .then(|| Box::new((FenceSearch::new(), problem.per_arm(0.0)))),
         }
     }
 
@@ -88,18 +98,18 @@ impl SampleMeanLp {
         if !view.history.has_seen_every_arm() {
             return None;
         }
-        self.allow_for_moves(view);
         let basis = self.chooser.last();
+        let repetition = Repetition {
+            mode,
+            basis,
+            repeats,
+        };
+        if !view.problem.is_steady() {
+            return self.fence_with_bills(view, repetition);
+        }
+        self.allow_for_moves(view);
         if let Some(tie) = self.chooser.kept_tie(view) {
-            return fence_of_tie(
-                view,
-                &tie,
-                Repetition {
-                    mode,
-                    basis,
-                    repeats,
-                },
-            );
+            return fence_of_tie(view, &tie, repetition);
         }
         // A lone arm's region has one edge, which stays put. A pair's is best when centred.
         if repeats >= LONG_FENCE
@@ -110,14 +120,17 @@ impl SampleMeanLp {
         if repeats == 0 || self.region.basis != basis {
             return None;
         }
-        Some(Fence {
-            repetition: Repetition {
-                mode,
-                basis,
-                repeats,
-            },
-            means: self.region.ranges(),
-        })
+        Some(Fence::of_means(repetition, self.region.ranges()))
+    }
+
+    #[inline(never)]
+    fn fence_with_bills(&mut self, view: &View, repetition: Repetition) -> Option<Fence> {
+        if repetition.repeats < FEWEST_REPEATS_WITH_BILLS {
+            return None;
+        }
+        let (search, scores) = &mut **self.with_bills.as_mut()?;
+        let lp = self.chooser.billed_lp()?;
+        fence_with_bills(view, repetition, lp, scores, search, &mut SampleMeans)
     }
 
     #[inline(always)]
@@ -166,6 +179,21 @@ impl SampleMeanLp {
     }
 }
 
+/// Scores that are just the sample means.
+struct SampleMeans;
+
+impl ScoreBounds for SampleMeans {
+    fn bound_rewards(
+        &mut self,
+        view: &View,
+        candidate: &Candidate,
+        scores: &mut PerArm<f64>,
+    ) -> Option<[Interval; 2]> {
+        scores.copy_from(&view.history.rewards.means);
+        Some(candidate.ranges_of(&view.history.rewards, candidate.fence.means))
+    }
+}
+
 #[cold]
 fn fence_of_tie(view: &View, tie: &KeptTie, repetition: Repetition) -> Option<Fence> {
     let means = tie.without_rivals(&view.history.rewards.means);
@@ -175,8 +203,5 @@ fn fence_of_tie(view: &View, tie: &KeptTie, repetition: Repetition) -> Option<Fe
         tie.leader,
         &view.history.rewards.seen,
     )?;
-    Some(tie.pin(Fence {
-        repetition,
-        means: region.ranges(),
-    }))
+    Some(tie.pin(Fence::of_means(repetition, region.ranges())))
 }

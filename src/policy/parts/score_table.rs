@@ -126,12 +126,13 @@ impl<S: Score> ScoreTable<S> {
     /// Bounds every score over the whole of a candidate fence, which starts at `clock`.
     ///
     /// It fills `scores` with the most that each arm outside the basis can score, and returns the
-    /// ranges of the scores of the basis's cheap and dear arm.
+    /// ranges of the scores of the basis's cheap and dear arm, whose sample means lie in `means`.
     #[inline(always)]
     pub fn bound_over(
         &self,
         evidence: Evidence,
         candidate: &Candidate,
+        means: [Interval; 2],
         clock: f64,
         scores: &mut PerArm<f64>,
     ) -> Option<[Interval; 2]> {
@@ -186,9 +187,9 @@ impl<S: Score> ScoreTable<S> {
             }
             Interval::above(low)
         };
-        let cheap_range = range(basis.cheap(), candidate.fence.means[0], candidate.pulls[0]);
+        let cheap_range = range(basis.cheap(), means[0], candidate.pulls[0]);
         let dear_range = match basis.dear() {
-            Some(dear) => range(dear, candidate.fence.means[1], candidate.pulls[1]),
+            Some(dear) => range(dear, means[1], candidate.pulls[1]),
             None => cheap_range,
         };
         Some([cheap_range, dear_range])

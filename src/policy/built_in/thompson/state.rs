@@ -103,7 +103,7 @@ fn posterior_at(evidence: Evidence, arm: ArmId, mean: f64) -> Posterior {
 /// Outsiders and favourites are found from the sample means and the fixed costs.
 #[inline(always)]
 fn may_leave_out_draws(view: &View) -> bool {
-    view.problem.allows_fences() && view.history.has_seen_every_arm()
+    view.problem.allows_shortcuts() && view.problem.is_steady() && view.history.has_seen_every_arm()
 }
 
 impl ThompsonState {

@@ -1,12 +1,10 @@
-//! Plays a basis period by period, until one of its arms has had its batch.
-//!
-//! In the steady regime the batch's length is known beforehand, so the simulator can leap over it.
-//! Otherwise the bills decide it.
+//! How long `thrifty`'s batches are, and when the dear arm of one gets its turn.
 
-use crate::model::{ArmId, Basis, Regime, Units, units_as_float};
+use crate::model::{ArmId, Basis, Units, units_as_float};
+use crate::policy::batch::Threshold;
 use crate::policy::log_of::log_of;
-use crate::policy::pacing::{arm_to_spend_on, reserve, safe_or_fallback};
-use crate::policy::{PlayMode, Repetition, View};
+use crate::policy::pacing::Reserve;
+use crate::policy::{Batch, PacedBatch, PlayMode, Repetition, View};
 
 /// A batch adds at most one part in this many to an arm's pulls, which barely moves its score.
 const BATCH_DIVISOR: u64 = 16;
@@ -17,87 +15,42 @@ pub fn batch_size(view: &View, arm: ArmId) -> u64 {
     (pulls.min(view.periods_left()) / BATCH_DIVISOR).max(1)
 }
 
-#[derive(Clone, Copy)]
-pub enum Batch {
-    Over,
-    Steady(Repetition),
-    Paced(PacedBatch),
-}
-
-#[derive(Clone, Copy)]
-pub struct PacedBatch {
-    basis: Basis,
-    /// The pulls that are left for the cheap arm, or the fallback in its place, and for the dear.
-    cheap_pulls: u64,
-    dear_pulls: u64,
-    /// A trial has none, and is made as soon as it is safe.
-    threshold: Option<Threshold>,
-}
-
-/// Says when there is money to spare for the dear arm of a pair. Amounts are in units.
-#[derive(Clone, Copy)]
-struct Threshold {
-    /// The dear arm's mean bill less the income.
-    net_bill: f64,
-    /// From this balance, even a bill at the cap leaves the cheap arm its cushion.
-    least_balance: f64,
-}
-
-impl Batch {
-    /// A batch of a pair, or outside the steady regime of any basis.
-    #[inline]
-    pub fn of(view: &View, basis: Basis) -> Self {
-        let cheap_pulls = batch_size(view, basis.cheap());
-        let dear_pulls = batch_size(view, basis.dearest());
-        if view.problem.is_steady() {
-            return Self::Steady(Repetition {
-                mode: PlayMode::Spend,
-                basis,
-                repeats: steady_length(view, basis, cheap_pulls, dear_pulls),
-            });
-        }
-        let is_tried = |&dear: &ArmId| view.history.pulls[dear] > 0.0;
-        let dear = basis.dear().filter(is_tried);
-        Self::Paced(PacedBatch {
-            basis,
-            cheap_pulls,
-            dear_pulls,
-            threshold: dear.map(|dear| Threshold::of(view, basis.cheap(), dear)),
-        })
-    }
-
-    /// A batch of `dear` that lasts only while there is money to spare, if there is any now.
-    pub fn while_money_is_spare(view: &View, cheap: ArmId, dear: ArmId) -> Option<Self> {
-        let threshold = Threshold::of(view, cheap, dear);
-        threshold.is_met(view).then(|| {
-            Self::Paced(PacedBatch {
-                basis: Basis::Pair { cheap, dear },
-                cheap_pulls: 1,
-                dear_pulls: batch_size(view, dear),
-                threshold: Some(threshold),
-            })
-        })
-    }
-
-    /// The arm for this period, unless the batch is over. A new batch always has one.
-    #[inline(always)]
-    pub fn next_arm(&mut self, view: &View) -> Option<ArmId> {
-        match self {
-            Self::Steady(repetition) if repetition.repeats > 0 => {
-                repetition.repeats -= 1;
-                Some(arm_to_spend_on(repetition.basis, view))
-            }
-            Self::Paced(batch) => batch.next_arm(view),
-            _ => None,
-        }
-    }
-}
-
-/// The periods of spending on a pair with fixed costs, until one of its arms has had its pulls.
 #[inline]
-fn steady_length(view: &View, pair: Basis, cheap_pulls: u64, dear_pulls: u64) -> u64 {
-    let cheap = pair.cheap();
-    let dear = pair.dearest();
+pub fn batch_of(view: &View, basis: Basis) -> Batch {
+    let cheap_pulls = batch_size(view, basis.cheap());
+    let dear_pulls = batch_size(view, basis.dearest());
+    if view.problem.is_steady() {
+        return Batch::Steady(Repetition {
+            mode: PlayMode::Spend,
+            basis,
+            repeats: steady_length(view, basis, cheap_pulls, dear_pulls),
+        });
+    }
+    // A trial is made as soon as it is safe.
+    let is_tried = |&dear: &ArmId| view.history.pulls[dear] > 0.0;
+    let dear = basis.dear().filter(is_tried);
+    let threshold = dear.map(|dear| threshold_of(view, basis.cheap(), dear));
+    let pulls = [cheap_pulls, dear_pulls];
+    Batch::Paced(PacedBatch::new(view, basis, pulls, threshold))
+}
+
+/// A batch of `dear` that lasts only while there is money to spare, if there is any now.
+pub fn batch_while_money_is_spare(view: &View, cheap: ArmId, dear: ArmId) -> Option<Batch> {
+    let threshold = threshold_of(view, cheap, dear);
+    if !threshold.is_met(view.balance, view.periods_left()) {
+        return None;
+    }
+    let pulls = [1, batch_size(view, dear)];
+    let batch = PacedBatch::new(view, Basis::Pair { cheap, dear }, pulls, Some(threshold));
+    Some(Batch::Paced(batch))
+}
+
+/// The periods of spending on a basis with fixed costs, until one of its arms has had its pulls.
+#[inline]
+fn steady_length(view: &View, basis: Basis, cheap_pulls: u64, dear_pulls: u64) -> u64 {
+    let Basis::Pair { cheap, dear } = basis else {
+        return cheap_pulls;
+    };
     // Many batches end with their first pull, which shows without a division.
     let pulls_of_first_arm = if view.affords(dear) {
         dear_pulls
@@ -112,45 +65,12 @@ fn steady_length(view: &View, pair: Basis, cheap_pulls: u64, dear_pulls: u64) ->
     until_cheap_is_done.min(until_dear_is_done)
 }
 
-impl PacedBatch {
-    #[inline]
-    fn next_arm(&mut self, view: &View) -> Option<ArmId> {
-        if self.cheap_pulls == 0 || self.dear_pulls == 0 {
-            return None;
-        }
-        if let Some(dear) = self.basis.dear()
-            && view.affords(dear)
-            && self
-                .threshold
-                .is_none_or(|threshold| threshold.is_met(view))
-        {
-            self.dear_pulls -= 1;
-            return Some(dear);
-        }
-        let cheap = self.basis.cheap();
-        let has_run_out = view.problem.regime == Regime::UntilGone && !view.affords(cheap);
-        if has_run_out && cheap != ArmId::CHEAPEST {
-            return None;
-        }
-        self.cheap_pulls -= 1;
-        Some(safe_or_fallback(cheap, view))
-    }
-}
-
-impl Threshold {
-    fn of(view: &View, cheap: ArmId, dear: ArmId) -> Self {
-        let prices = &view.problem.prices;
-        Self {
-            net_bill: view.mean_bill_in_units(dear) - prices.income() as f64,
-            least_balance: cushion(view, cheap) - prices.surplus(dear) as f64,
-        }
-    }
-
-    /// The pull must leave the cushion, and the opening money that later periods are due.
-    #[inline]
-    fn is_met(self, view: &View) -> bool {
-        let balance = units_as_float(view.balance);
-        balance >= self.least_balance && balance - self.net_bill >= reserve(view)
+fn threshold_of(view: &View, cheap: ArmId, dear: ArmId) -> Threshold {
+    let prices = &view.problem.prices;
+    Threshold {
+        net_bill: view.mean_bill_in_units(dear) - prices.income() as f64,
+        least_balance: cushion(view, cheap) - prices.surplus(dear) as f64,
+        reserve: Reserve::of(view.problem),
     }
 }
 

@@ -4,7 +4,7 @@
 //!
 //! `outlook` says what the rest of the run can pay for, and `bounds` how optimistic that makes it.
 //! `late` stands in for a bound while rewards are awaited, and `scores` keeps both. `saving` says
-//! which arm it saves on, `state` which arms a batch has, and `batch` which of them a period gets.
+//! which arm it saves on, `state` which arms a batch has, and `batch` how long it is.
 
 mod batch;
 mod bounds;

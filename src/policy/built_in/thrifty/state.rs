@@ -1,13 +1,13 @@
 //! Makes `thrifty`'s decisions, one batch at a time.
 
-use super::batch::{Batch, batch_size};
+use super::batch::{batch_of, batch_size, batch_while_money_is_spare};
 use super::bounds::awaited_rewards;
 use super::saving::{is_worth_an_unknown_bill, saver_for_pair, saver_for_trial, with_true_saver};
 use super::scores::Scores;
-use crate::model::{ArmId, Basis, Family, Regime, Stream, Summary, Units};
+use crate::model::{ArmId, Basis, Family, Regime, Stream, Summary};
 use crate::policy::parts::pick_uniformly;
 use crate::policy::{
-    Decision, Fence, Plan, PolicyError, PolicySpec, PolicyState, Problem, Reason, Requirements,
+    Batch, Decision, Plan, PolicyError, PolicySpec, PolicyState, Problem, Reason, Requirements,
     Stretch, View,
 };
 
@@ -100,14 +100,11 @@ impl ThriftyState {
             if let Some(decision) = self.second_look(view, best, stream) {
                 return decision;
             }
-            let pulls = batch_size(view, best);
-            let surplus = Units::from(view.problem.prices.surplus(best));
-            let stays_safe = surplus >= 0 || view.balance + surplus * Units::from(pulls) >= 0;
-            if stays_safe {
-                return self.pull(best, pulls, Reason::Spend);
+            if view.problem.is_steady() && !view.problem.feedback.is_late() {
+                return self.pull(best, batch_size(view, best), Reason::Spend);
             }
         }
-        self.begin(view, basis, Batch::of(view, basis), Reason::Spend)
+        self.begin(view, basis, batch_of(view, basis), Reason::Spend)
     }
 
     /// While money piles up unspent, this pulls the safe dear arm that may still beat `best`.
@@ -132,7 +129,7 @@ impl ThriftyState {
             let pulls = view.pulls_paid_by(best, arm, 0).min(batch_size(view, arm));
             return Some(self.pull(arm, pulls, Reason::Explore));
         }
-        let batch = Batch::while_money_is_spare(view, best, arm)?;
+        let batch = batch_while_money_is_spare(view, best, arm)?;
         Some(self.begin(view, Basis::Single(arm), batch, Reason::Explore))
     }
 
@@ -182,21 +179,8 @@ impl PolicyState for ThriftyState {
         self.scores.outdate(arm);
     }
 
-    #[inline]
-    fn fence(&mut self, _: &View) -> Option<Fence> {
-        match self.batch {
-            Batch::Steady(rest) if rest.repeats > 0 => Some(Fence::without_edges(rest)),
-            _ => None,
-        }
-    }
-
-    fn count_repeats(&mut self, repeats: u64) {
-        if let Batch::Steady(rest) = &mut self.batch {
-            rest.repeats -= repeats;
-        }
-    }
-
-    fn cost_of_fence(&self) -> u64 {
-        0
+    #[inline(always)]
+    fn batch(&mut self) -> Option<&mut Batch> {
+        Some(&mut self.batch)
     }
 }
