@@ -5,7 +5,7 @@ use fearless_simd::dispatch;
 use super::fault::Fault;
 use super::sheet::Sheet;
 use super::steps::Formula;
-use super::variable::Variable;
+use super::variable::{Input, Variable};
 use crate::model::Stream;
 use crate::model::lp::WIDEST;
 
@@ -60,10 +60,30 @@ impl Evaluator {
         stream: &mut Stream,
         results: &mut [f64],
     ) {
+        self.for_every_arm(
+            |input, arm| read(input.variable, arm),
+            Some(stream),
+            results,
+        );
+    }
+
+    /// The same for one of a formula's bounds.
+    #[inline]
+    pub fn bound(&mut self, read: impl Fn(Input, usize) -> f64, results: &mut [f64]) {
+        self.for_every_arm(read, None, results);
+    }
+
+    #[inline(always)]
+    fn for_every_arm(
+        &mut self,
+        read: impl Fn(Input, usize) -> f64,
+        mut stream: Option<&mut Stream>,
+        results: &mut [f64],
+    ) {
         let program = &*self.formula.0;
         let read_from = |first_arm: usize| {
             let read = &read;
-            move |variable, arm| read(variable, first_arm + arm)
+            move |input, arm| read(input, first_arm + arm)
         };
         if !self.starts_afresh {
             for &arm in &self.changed_arms {
@@ -80,14 +100,14 @@ impl Evaluator {
             let read = read_from(number * ARMS_PER_SHEET);
             if self.starts_afresh {
                 sheet.do_once(&program.fixed, read);
-                sheet.do_for_all(&program.own, results.len(), read, stream);
+                sheet.do_for_all(&program.own, results.len(), read, None);
             }
             // Each lane does the same sums on any vectors, so every processor gives the same bits.
             dispatch!(*WIDEST, _simd => {
                 sheet.do_once(&program.shared, read);
-                sheet.do_for_all(&program.mixed, results.len(), read, stream);
+                sheet.do_for_all(&program.mixed, results.len(), read, stream.as_deref_mut());
+                sheet.copy_result(program, results);
             });
-            sheet.copy_result(program, results);
         }
         self.starts_afresh = !self.keeps_values();
     }
@@ -95,9 +115,25 @@ impl Evaluator {
     /// Like [`Self::evaluate`], for an evaluator that was made for one arm.
     #[inline]
     pub fn evaluate_one(&mut self, read: impl Fn(Variable) -> f64, stream: &mut Stream) -> f64 {
-        let mut result = [0.0];
-        self.evaluate(|variable, _| read(variable), stream, &mut result);
-        result[0]
+        self.for_one_arm(|input| read(input.variable), Some(stream))
+    }
+
+    /// Like [`Self::bound`], for an evaluator that was made for one arm.
+    #[inline]
+    pub fn bound_one(&mut self, read: impl Fn(Input) -> f64) -> f64 {
+        self.for_one_arm(read, None)
+    }
+
+    #[inline(always)]
+    fn for_one_arm(&mut self, read: impl Fn(Input) -> f64, stream: Option<&mut Stream>) -> f64 {
+        let program = &*self.formula.0;
+        let steps = if self.starts_afresh {
+            &program.all
+        } else {
+            &program.varying
+        };
+        self.starts_afresh = false;
+        self.sheets[0].do_alone(program, steps, |input, _| read(input), stream)
     }
 
     #[inline(always)]

@@ -98,6 +98,25 @@ impl Operation {
         self.lend_to(operands)
     }
 
+    /// The least result, going by the least that each operand can be.
+    pub(super) fn least(self, operands: [f64; 3]) -> f64 {
+        let [first, second, third] = operands;
+        let are_positive = first >= 0.0 && second >= 0.0;
+        let least = match self {
+            Self::Add | Self::Min | Self::Max | Self::Floor | Self::Ceil | Self::Exp | Self::Ln => {
+                self.of(operands)
+            }
+            Self::Multiply if are_positive => first * second,
+            Self::Divide if are_positive => 0.0,
+            Self::Power if first >= 0.0 => 0.0,
+            Self::Sqrt | Self::Abs | Self::Kl | Self::Compare(_) => 0.0,
+            Self::If => second.min(third),
+            _ => f64::NEG_INFINITY,
+        };
+        // This also replaces a NaN.
+        least.max(f64::NEG_INFINITY)
+    }
+
     #[inline(always)]
     pub(super) fn lend_to<Work: WithFunction>(self, work: Work) -> Work::Output {
         match self {

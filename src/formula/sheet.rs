@@ -5,13 +5,26 @@ use std::ops::Range;
 use super::fault::Fault;
 use super::operation::{Operation, WithFunction};
 use super::steps::{Action, Program, Slot, Source, Step};
-use super::variable::Variable;
+use super::variable::Input;
 use crate::model::Stream;
 
-const LANES: usize = 4;
+const LANES: usize = 8;
 
 /// The values for a few arms, which vector instructions work on together.
-type Block = [f64; LANES];
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Block([f64; LANES]);
+
+impl Block {
+    #[inline(always)]
+    fn of(function: impl Fn(f64, f64, f64) -> f64, a: &Self, b: &Self, c: &Self) -> Self {
+        let mut result = [0.0; LANES];
+        for (lane, result) in result.iter_mut().enumerate() {
+            *result = function(a.0[lane], b.0[lane], c.0[lane]);
+        }
+        Self(result)
+    }
+}
 
 /// Each slot has a column of blocks, with a value for each arm.
 pub(super) struct Sheet {
@@ -24,7 +37,7 @@ impl Sheet {
         let blocks_per_slot = arms.div_ceil(LANES);
         Self {
             // A lane past the last arm stays NaN, which every function is quick to pass on.
-            blocks: vec![[f64::NAN; LANES]; program.all.len() * blocks_per_slot],
+            blocks: vec![Block([f64::NAN; LANES]); program.all.len() * blocks_per_slot],
             blocks_per_slot,
         }
     }
@@ -37,7 +50,7 @@ impl Sheet {
 
     #[inline(always)]
     fn value(&self, slot: Slot, arm: usize) -> f64 {
-        self.blocks.as_flattened()[LANES * self.column(slot).start + arm]
+        self.blocks[self.column(slot).start + arm / LANES].0[arm % LANES]
     }
 
     #[inline(always)]
@@ -48,16 +61,16 @@ impl Sheet {
 
     #[inline(always)]
     fn set(&mut self, slot: Slot, arm: usize, value: f64) {
-        let position = LANES * self.column(slot).start + arm;
-        self.blocks.as_flattened_mut()[position] = value;
+        let block = self.column(slot).start + arm / LANES;
+        self.blocks[block].0[arm % LANES] = value;
     }
 
     /// The result of a step that draws nothing, for one arm.
     #[inline(always)]
-    fn result_of(&self, step: &Step, arm: usize, read: impl Fn(Variable, usize) -> f64) -> f64 {
+    fn result_of(&self, step: &Step, arm: usize, read: impl Fn(Input, usize) -> f64) -> f64 {
         match step.action {
             Action::Constant(value) => value,
-            Action::Load(variable) => read(variable, arm),
+            Action::Load(input) => read(input, arm),
             Action::Apply(operation) => operation.of(self.operands_of_arm(step, arm)),
             Action::Draw(_) => unreachable!("a draw is made for every arm at every decision"),
         }
@@ -65,12 +78,12 @@ impl Sheet {
 
     /// Does steps whose results are the same for all arms.
     #[inline(always)]
-    pub fn do_once(&mut self, steps: &[Step], read: impl Fn(Variable, usize) -> f64) {
+    pub fn do_once(&mut self, steps: &[Step], read: impl Fn(Input, usize) -> f64) {
         for step in steps {
             let value = self.result_of(step, 0, &read);
             if step.is_read_by_arm {
                 let column = self.column(step.slot);
-                self.blocks[column].fill([value; LANES]);
+                self.blocks[column].fill(Block([value; LANES]));
             } else {
                 self.set(step.slot, 0, value);
             }
@@ -78,12 +91,7 @@ impl Sheet {
     }
 
     #[inline]
-    pub fn do_for_arm(
-        &mut self,
-        steps: &[Step],
-        arm: usize,
-        read: impl Fn(Variable, usize) -> f64,
-    ) {
+    pub fn do_for_arm(&mut self, steps: &[Step], arm: usize, read: impl Fn(Input, usize) -> f64) {
         for step in steps {
             let value = self.result_of(step, arm, &read);
             self.set(step.slot, arm, value);
@@ -95,13 +103,13 @@ impl Sheet {
         &mut self,
         steps: &[Step],
         arms: usize,
-        read: impl Fn(Variable, usize) -> f64,
-        stream: &mut Stream,
+        read: impl Fn(Input, usize) -> f64,
+        mut stream: Option<&mut Stream>,
     ) {
         for step in steps {
             match &step.action {
                 Action::Apply(operation) => operation.lend_to(EveryBlock { sheet: self, step }),
-                Action::Draw(source) => self.draw(step, source, arms, stream),
+                Action::Draw(source) => self.draw(step, source, arms, given(&mut stream)),
                 Action::Constant(_) | Action::Load(_) => {
                     for arm in 0..arms {
                         self.do_for_arm(std::slice::from_ref(step), arm, &read);
@@ -111,22 +119,51 @@ impl Sheet {
         }
     }
 
+    /// Does steps in a sheet that was made for one arm, and gives the formula's result.
+    #[inline(always)]
+    pub fn do_alone(
+        &mut self,
+        program: &Program,
+        steps: &[Step],
+        read: impl Fn(Input, usize) -> f64,
+        mut stream: Option<&mut Stream>,
+    ) -> f64 {
+        for step in steps {
+            let operand = |position: usize| self.blocks[step.operands[position].0].0[0];
+            self.blocks[step.slot.0].0[0] = match &step.action {
+                Action::Apply(operation) => operation.of([operand(0), operand(1), operand(2)]),
+                Action::Draw(source) => source.draw(operand(0), operand(1), given(&mut stream)),
+                Action::Constant(value) => *value,
+                Action::Load(input) => read(*input, 0),
+            };
+        }
+        self.blocks[program.result.0].0[0]
+    }
+
     #[inline(never)]
     fn draw(&mut self, step: &Step, source: &Source, arms: usize, stream: &mut Stream) {
         for arm in 0..arms {
             let [first, second, _] = self.operands_of_arm(step, arm);
-            let value = match source {
-                Source::Known(distribution) => distribution.draw(stream),
-                Source::Varying(sampler) => sampler.draw(first, second, stream),
-            };
-            self.set(step.slot, arm, value);
+            self.set(step.slot, arm, source.draw(first, second, stream));
         }
     }
 
     #[inline(always)]
     pub fn copy_result(&self, program: &Program, results: &mut [f64]) {
-        let column = self.blocks[self.column(program.result)].as_flattened();
-        results.copy_from_slice(&column[..results.len()]);
+        let column = &self.blocks[self.column(program.result)];
+        let (whole_blocks, rest) = results.as_chunks_mut::<LANES>();
+        let last_block = column.get(whole_blocks.len());
+        for (results, block) in whole_blocks.iter_mut().zip(column) {
+            *results = block.0;
+        }
+        if let Some(block) = last_block {
+            // The shape of this loop spares a call to copy a few values.
+            for lane in 0..LANES {
+                if let Some(result) = rest.get_mut(lane) {
+                    *result = block.0[lane];
+                }
+            }
+        }
     }
 
     /// Follows a result that is NaN back to the step that made it from numbers.
@@ -157,6 +194,13 @@ impl Sheet {
     }
 }
 
+#[inline(always)]
+fn given<'a>(stream: &'a mut Option<&mut Stream>) -> &'a mut Stream {
+    stream
+        .as_mut()
+        .expect("a formula that draws is given a stream")
+}
+
 /// One step, for all the arms of a sheet.
 struct EveryBlock<'a> {
     sheet: &'a mut Sheet,
@@ -169,6 +213,11 @@ impl WithFunction for EveryBlock<'_> {
     #[inline(always)]
     fn run(self, function: impl Fn(f64, f64, f64) -> f64) {
         let Self { sheet, step } = self;
+        if sheet.blocks_per_slot == 1 {
+            let [a, b, c] = step.operands.map(|slot| sheet.blocks[slot.0]);
+            sheet.blocks[step.slot.0] = Block::of(&function, &a, &b, &c);
+            return;
+        }
         let [first, second, third] = step.operands.map(|slot| sheet.column(slot));
         let target = sheet.column(step.slot);
         let (filled, unfilled) = sheet.blocks.split_at_mut(target.start);
@@ -177,9 +226,7 @@ impl WithFunction for EveryBlock<'_> {
             .zip(&filled[second])
             .zip(&filled[third]);
         for (target, ((a, b), c)) in unfilled.iter_mut().zip(operands) {
-            for lane in 0..LANES {
-                target[lane] = function(a[lane], b[lane], c[lane]);
-            }
+            *target = Block::of(&function, a, b, c);
         }
     }
 }

@@ -1,13 +1,15 @@
 //! A formula as a list of steps. Each step puts its result in a *slot*, where later steps find it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use super::bounds::Bounds;
 use super::operation::Operation;
 use super::sampler::Sampler;
-use super::variable::{Stage, Variable};
+use super::variable::{Input, Stage, Variable};
 use crate::model::distribution::Distribution;
+use crate::model::{Side, Stream};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(pub(super) usize);
@@ -21,10 +23,20 @@ pub enum Source {
     Varying(Sampler),
 }
 
+impl Source {
+    #[inline]
+    pub(super) fn draw(&self, first: f64, second: f64, stream: &mut Stream) -> f64 {
+        match self {
+            Self::Known(distribution) => distribution.draw(stream),
+            Self::Varying(sampler) => sampler.draw(first, second, stream),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum Action {
     Constant(f64),
-    Load(Variable),
+    Load(Input),
     Apply(Operation),
     Draw(Source),
 }
@@ -39,14 +51,16 @@ pub(super) struct Step {
     pub is_read_by_arm: bool,
     pub slot: Slot,
     pub stage: Stage,
+    /// The least that its result can be once every arm has been seen, which may be −∞.
+    least: f64,
 }
 
 /// What a step works out. Two steps that agree in this have the same result. A draw has none.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     Constant { bits: u64 },
-    Load(Variable),
-    Apply(Operation, Vec<Slot>),
+    Load(Input),
+    Apply(Operation, [Slot; 3]),
 }
 
 /// A formula that is being built. A part that stands in it several times gets one step.
@@ -63,7 +77,30 @@ impl Steps {
     }
 
     pub fn load(&mut self, variable: Variable) -> Slot {
-        self.add_once(Identity::Load(variable), Action::Load(variable), &[])
+        self.load_input(Input {
+            variable,
+            end: None,
+        })
+    }
+
+    pub(super) fn load_input(&mut self, input: Input) -> Slot {
+        self.add_once(Identity::Load(input), Action::Load(input), &[])
+    }
+
+    pub(super) fn is_never_negative(&self, slot: Slot) -> bool {
+        self.list[slot.0].least >= 0.0
+    }
+
+    /// For ln(t / pulls) and its like, this gives the two parts of the quotient. Their logarithms
+    /// change seldom, where that of the quotient must be taken for every arm at every decision.
+    fn parts_of_mixed_quotient(&self, slot: Slot) -> Option<[Slot; 2]> {
+        let step = &self.list[slot.0];
+        let parts = [step.operands[0], step.operands[1]];
+        let is_fit =
+            |part: Slot| self.list[part.0].least > 0.0 && self.list[part.0].stage != Stage::Mixed;
+        let is_quotient = matches!(step.action, Action::Apply(Operation::Divide));
+        (is_quotient && step.stage == Stage::Mixed && parts.into_iter().all(is_fit))
+            .then_some(parts)
     }
 
     pub fn apply(&mut self, operation: Operation, operands: &[Slot]) -> Slot {
@@ -73,7 +110,14 @@ impl Steps {
         {
             return self.apply(Operation::Multiply, &[base, base]);
         }
-        let identity = Identity::Apply(operation, operands.to_vec());
+        if operation == Operation::Ln
+            && let Some(parts) = self.parts_of_mixed_quotient(operands[0])
+        {
+            let logarithms = parts.map(|part| self.apply(Operation::Ln, &[part]));
+            return self.apply(Operation::Subtract, &logarithms);
+        }
+        let filled = [0, 1, 2].map(|position| operands[position.min(operands.len() - 1)]);
+        let identity = Identity::Apply(operation, filled);
         self.add_once(identity, Action::Apply(operation), operands)
     }
 
@@ -94,7 +138,7 @@ impl Steps {
         let slot = Slot(self.list.len());
         let mut stage = match action {
             Action::Constant(_) | Action::Apply(_) => Stage::Fixed,
-            Action::Load(variable) => variable.stage(),
+            Action::Load(input) => input.variable.stage(),
             Action::Draw(_) => Stage::Mixed,
         };
         let mut operands = [slot; 3];
@@ -102,32 +146,73 @@ impl Steps {
             stage = stage | self.list[operand.0].stage;
             operands[position..].fill(operand);
         }
-        for operand in given {
-            self.list[operand.0].is_read_by_arm |= stage.differs_by_arm();
-        }
+        let least = match action {
+            Action::Constant(value) => value,
+            Action::Load(input) => input.variable.least(),
+            Action::Apply(Operation::Multiply) if operands[0] == operands[1] => 0.0,
+            Action::Apply(operation) => operation.least(operands.map(|one| self.list[one.0].least)),
+            Action::Draw(_) => f64::NEG_INFINITY,
+        };
         self.list.push(Step {
             action,
             operands,
             is_read_by_arm: false,
             slot,
             stage,
+            least,
         });
         slot
     }
 
-    pub fn finish(mut self, result: Slot) -> Formula {
-        self.list[result.0].is_read_by_arm = true;
-        let of_stage = |stage| {
-            let steps = self.list.iter().filter(|step| step.stage == stage);
+    pub fn finish(self, result: Slot) -> Formula {
+        self.formula_of(result)
+    }
+
+    /// The formula has only the steps that lead to the result.
+    pub(super) fn formula_of(&self, result: Slot) -> Formula {
+        let mut is_needed = vec![false; result.0 + 1];
+        is_needed[result.0] = true;
+        for step in self.list[..=result.0].iter().rev() {
+            if is_needed[step.slot.0] {
+                step.operands
+                    .iter()
+                    .for_each(|operand| is_needed[operand.0] = true);
+            }
+        }
+
+        let mut all: Vec<Step> = Vec::new();
+        let mut new_slots = Vec::new();
+        for step in &self.list[..=result.0] {
+            let slot = Slot(all.len());
+            new_slots.push(slot);
+            if !is_needed[step.slot.0] {
+                continue;
+            }
+            let operands = step.operands.map(|operand| new_slots[operand.0]);
+            all.push(Step {
+                operands,
+                slot,
+                is_read_by_arm: step.slot == result,
+                ..step.clone()
+            });
+            for operand in operands {
+                all[operand.0].is_read_by_arm |= step.stage.differs_by_arm();
+            }
+        }
+
+        let of_stages = |is_wanted: fn(Stage) -> bool| {
+            let steps = all.iter().filter(|step| is_wanted(step.stage));
             steps.cloned().collect()
         };
         Formula(Arc::new(Program {
-            fixed: of_stage(Stage::Fixed),
-            shared: of_stage(Stage::Shared),
-            own: of_stage(Stage::Own),
-            mixed: of_stage(Stage::Mixed),
-            result,
-            all: self.list,
+            fixed: of_stages(|stage| stage == Stage::Fixed),
+            shared: of_stages(|stage| stage == Stage::Shared),
+            own: of_stages(|stage| stage == Stage::Own),
+            mixed: of_stages(|stage| stage == Stage::Mixed),
+            varying: of_stages(|stage| stage != Stage::Fixed),
+            result: new_slots[result.0],
+            all,
+            bounds: OnceLock::new(),
         }))
     }
 }
@@ -141,7 +226,11 @@ pub(super) struct Program {
     pub shared: Vec<Step>,
     pub own: Vec<Step>,
     pub mixed: Vec<Step>,
+    /// All but the fixed steps, in their order.
+    pub varying: Vec<Step>,
     pub result: Slot,
+    /// They are compiled when they are first wanted.
+    bounds: OnceLock<Option<Bounds>>,
 }
 
 /// A compiled formula. Its clones share the steps.
@@ -158,6 +247,21 @@ impl Formula {
 
     pub fn uses(&self, variable: Variable) -> bool {
         self.0.all.iter().any(|step| step.loads(variable))
+    }
+
+    /// Whether a bound reads this end of the variable's range.
+    pub fn reads_end(&self, variable: Variable, end: Side) -> bool {
+        let wanted = Input {
+            variable,
+            end: Some(end),
+        };
+        let reads = |step: &Step| matches!(step.action, Action::Load(input) if input == wanted);
+        self.0.all.iter().any(reads)
+    }
+
+    /// A formula that draws has none, and neither has a very long one.
+    pub fn bounds(&self) -> Option<&Bounds> {
+        self.0.bounds.get_or_init(|| Bounds::of(&self.0)).as_ref()
     }
 
     /// Whether the variable stands in a divisor, or under a negative exponent.
@@ -185,6 +289,6 @@ impl Formula {
 
 impl Step {
     fn loads(&self, variable: Variable) -> bool {
-        matches!(self.action, Action::Load(loaded) if loaded == variable)
+        matches!(self.action, Action::Load(input) if input.variable == variable)
     }
 }

@@ -1,10 +1,11 @@
-//! The evaluator's savings change no result, and draws have the right distributions.
+//! The evaluator's savings change no result, bounds hold, and draws have the right distributions.
 
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::evaluator::MOST_KEPT_VALUES;
 use super::*;
-use crate::model::Stream;
+use crate::model::{Interval, Stream};
 
 /// `if(pulls > 2, mean + sqrt(ln(t) / pulls) * ln(horizon / pulls), spent)`, and then 1 added so
 /// many times.
@@ -74,6 +75,78 @@ fn kept_values_give_what_a_fresh_calculation_does() {
             }
         }
     }
+}
+
+const MOVING: [Variable; 4] = [
+    Variable::Mean,
+    Variable::Cost,
+    Variable::Pulls,
+    Variable::Periods,
+];
+
+fn random_part(steps: &mut Steps, depth: u32, stream: &mut Stream) -> Slot {
+    use Operation::*;
+    if depth == 0 {
+        return match MOVING.get(stream.random_range(0..6)) {
+            Some(&variable) => steps.load(variable),
+            None => steps.constant(*[-2.0, 0.0, 0.5, 1.0, 2.0].choose(stream).unwrap()),
+        };
+    }
+    let comparison = Compare(*Comparison::ALL.choose(stream).unwrap());
+    let of_one = [Negate, Sqrt, Ln, Exp, Abs, Floor, Ceil];
+    let of_two = [
+        Add, Subtract, Multiply, Divide, Power, Min, Max, Round, Kl, If,
+    ];
+    let operation = *[&of_one[..], &of_two].concat().choose(stream).unwrap();
+    let mut part = |steps: &mut Steps| random_part(steps, stream.random_range(0..depth), stream);
+    let mut operands = vec![part(steps)];
+    if !of_one.contains(&operation) {
+        operands.push(part(steps));
+    }
+    if operation == If {
+        operands = vec![steps.apply(comparison, &operands), part(steps), part(steps)];
+    }
+    steps.apply(operation, &operands)
+}
+
+#[test]
+fn a_formula_stays_within_its_bounds() {
+    let stream = &mut Stream::seed_from_u64(4);
+    let mut values_bounded = 0;
+    for _ in 0..20_000 {
+        let mut steps = Steps::default();
+        let result = random_part(&mut steps, 4, stream);
+        let formula = steps.finish(result);
+        let bounds = formula.bounds().unwrap();
+        // Quarters make equal ends and whole numbers common.
+        let ranges = [-4, 0, 4, 4].map(|least| {
+            let low = f64::from(least + stream.random_range(0..8)) / 4.0;
+            let high = low + f64::from(stream.random_range(0..4)) / 4.0;
+            Interval { low, high }
+        });
+        let position = |variable| MOVING.iter().position(|&one| one == variable).unwrap();
+        for _ in 0..8 {
+            let values = ranges.map(|range| {
+                range.low + range.width() * f64::from(stream.random_range(0..=4)) / 4.0
+            });
+            let read = |input: Input| match input.end {
+                Some(end) => ranges[position(input.variable)].end(end),
+                None => values[position(input.variable)],
+            };
+            let [low, high, high_at_rest] =
+                [&bounds.lowest, &bounds.highest, &bounds.highest_at_rest]
+                    .map(|bound| Evaluator::new(bound, 1).bound_one(read));
+            let value = Evaluator::new(&formula, 1)
+                .evaluate_one(|variable| values[position(variable)], stream);
+            let is_outside = value < low || value > high || value > high_at_rest;
+            assert!(
+                !is_outside,
+                "{formula:?} is {value} at {values:?} in {ranges:?}"
+            );
+            values_bounded += usize::from(low.is_finite() && high.is_finite());
+        }
+    }
+    assert!(values_bounded > 80_000, "{values_bounded}");
 }
 
 #[test]

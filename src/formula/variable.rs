@@ -2,6 +2,8 @@
 
 use std::ops::BitOr;
 
+use crate::model::Side;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variable {
     Mean,
@@ -21,6 +23,13 @@ pub enum Variable {
     Infinity,
     /// `m`, the number of a schedule's term.
     Term,
+}
+
+/// What a step reads: a variable as it is now, or for a bound one end of its range over a span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Input {
+    pub variable: Variable,
+    pub end: Option<Side>,
 }
 
 /// When a value has to be worked out.
@@ -45,6 +54,15 @@ impl Variable {
             Self::Cost | Self::CostVariance | Self::Cap => Stage::Own,
             // A fixed cost is spent when the arm is pulled, which can be long before it is seen.
             Self::Spent => Stage::Mixed,
+        }
+    }
+
+    /// The least that it can be, once every arm has been seen.
+    pub(super) fn least(self) -> f64 {
+        match self {
+            Self::Mean | Self::Total | Self::BestMean => f64::NEG_INFINITY,
+            Self::Pulls | Self::Periods | Self::Horizon | Self::Arms => 1.0,
+            _ => 0.0,
         }
     }
 }

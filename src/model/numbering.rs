@@ -46,7 +46,7 @@ impl ArmRange {
     }
 
     #[inline(always)]
-    pub(super) fn ranks(&self) -> Range<usize> {
+    pub fn ranks(&self) -> Range<usize> {
         self.0.clone()
     }
 

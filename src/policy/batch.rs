@@ -3,7 +3,7 @@
 //! No reward can change it, so the simulator may play the rest of one in the policy's place. Arrays
 //! of two hold the value for the cheap arm of the basis, and then that for the dear arm.
 
-use super::pacing::{Reserve, arm_to_spend_on, safe_or_fallback};
+use super::pacing::{Margins, Reserve, arm_to_spend_on, safe_or_fallback};
 use super::{Repetition, View};
 use crate::model::{ArmId, Basis, Regime, Units, units_as_float};
 
@@ -48,8 +48,17 @@ pub struct PacedBatch {
     pub pulls_left: [u64; 2],
     /// The balances from which the arms are safe.
     safe_from: [Units; 2],
-    /// With none, the dear arm is pulled whenever it is safe.
-    threshold: Option<Threshold>,
+    spending: Spending,
+}
+
+/// When the dear arm of a pair is pulled, once it is safe.
+#[derive(Clone, Copy)]
+pub enum Spending {
+    AtOnce,
+    /// This is `thrifty`'s rule.
+    Above(Threshold),
+    /// This is the rule of [`arm_to_spend_on`].
+    Keeping(Margins),
 }
 
 /// Says when there is money to spare for the dear arm of a pair. Amounts are in units.
@@ -64,12 +73,7 @@ pub struct Threshold {
 
 impl PacedBatch {
     #[inline]
-    pub fn new(
-        view: &View,
-        basis: Basis,
-        pulls_left: [u64; 2],
-        threshold: Option<Threshold>,
-    ) -> Self {
+    pub fn new(view: &View, basis: Basis, pulls_left: [u64; 2], spending: Spending) -> Self {
         let safe_from = |arm| -Units::from(view.problem.prices.surplus(arm));
         Self {
             basis,
@@ -78,8 +82,20 @@ impl PacedBatch {
                 safe_from(basis.cheap()),
                 basis.dear().map_or(Units::MAX, safe_from),
             ],
-            threshold,
+            spending,
         }
+    }
+
+    /// The batch that pulls what [`arm_to_spend_on`] does, for ever.
+    #[inline]
+    pub fn of_spending_on(view: &View, basis: Basis) -> Self {
+        let spending = match basis {
+            Basis::Pair { cheap, dear } if !view.problem.is_steady() => {
+                Spending::Keeping(Margins::of(view.problem, cheap, dear))
+            }
+            _ => Spending::AtOnce,
+        };
+        Self::new(view, basis, [u64::MAX; 2], spending)
     }
 
     #[inline(always)]
@@ -96,10 +112,20 @@ impl PacedBatch {
         }
     }
 
+    /// `mean_bill` gives the dear arm's, in units.
     #[inline(always)]
-    pub fn is_dear_due(&self, balance: Units, periods_left: u64) -> bool {
-        let is_met = |threshold: Threshold| threshold.is_met(balance, periods_left);
-        balance >= self.safe_from[1] && self.threshold.is_none_or(is_met)
+    pub fn is_dear_due(
+        &self,
+        balance: Units,
+        periods_left: u64,
+        mean_bill: impl Fn() -> f64,
+    ) -> bool {
+        balance >= self.safe_from[1]
+            && match self.spending {
+                Spending::AtOnce => true,
+                Spending::Above(threshold) => threshold.is_met(balance, periods_left),
+                Spending::Keeping(margins) => margins.are_kept(balance, periods_left, mean_bill),
+            }
     }
 
     #[inline(always)]
@@ -112,7 +138,8 @@ impl PacedBatch {
         if self.is_over() {
             return None;
         }
-        if self.is_dear_due(view.balance, view.periods_left()) {
+        let mean_bill = || view.mean_bill_in_units(self.basis.dearest());
+        if self.is_dear_due(view.balance, view.periods_left(), mean_bill) {
             self.pulls_left[1] -= 1;
             return self.basis.dear();
         }

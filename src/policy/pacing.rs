@@ -30,20 +30,46 @@ fn paced_arm(basis: Basis, view: &View) -> ArmId {
 /// Whether there is money to spare for a pull of `dear`.
 #[inline]
 fn can_spare(cheap: ArmId, dear: ArmId, view: &View) -> bool {
-    let prices = &view.problem.prices;
-    if !view.affords(dear) {
-        return false;
+    let mean_bill = || view.mean_bill_in_units(dear);
+    view.affords(dear)
+        && Margins::of(view.problem, cheap, dear).are_kept(
+            view.balance,
+            view.periods_left(),
+            mean_bill,
+        )
+}
+
+/// What a safe pull of a pair's dear arm must leave besides. Amounts are in units.
+#[derive(Clone, Copy)]
+pub struct Margins {
+    income: i64,
+    dear_cap: f64,
+    /// There is none if the cheap arm is always safe.
+    cheap_cap: Option<f64>,
+    reserve: Reserve,
+}
+
+impl Margins {
+    #[inline]
+    pub fn of(problem: &Problem, cheap: ArmId, dear: ArmId) -> Self {
+        let prices = &problem.prices;
+        Self {
+            income: prices.income(),
+            dear_cap: prices.cap_in_units(dear) as f64,
+            cheap_cap: (prices.surplus(cheap) < 0).then(|| prices.cap_in_units(cheap) as f64),
+            reserve: Reserve::of(problem),
+        }
     }
-    let cash = units_as_float(view.balance + Units::from(prices.income()));
-    let reserve = Reserve::of(view.problem).at(view.periods_left());
-    if cash - view.mean_bill_in_units(dear) < reserve {
-        return false;
-    }
-    // Without a cushion the balance would stay at the edge, where the cheap arm is often unsafe.
-    let is_always_safe = prices.surplus(cheap) >= 0;
-    is_always_safe || {
-        let cushion = log_of(view.periods_left()) * prices.cap_in_units(cheap) as f64;
-        cash >= prices.cap_in_units(dear) as f64 + cushion
+
+    #[inline(always)]
+    pub fn are_kept(self, balance: Units, periods_left: u64, mean_bill: impl Fn() -> f64) -> bool {
+        let cash = units_as_float(balance + Units::from(self.income));
+        if self.reserve.opening > 0.0 && cash - mean_bill() < self.reserve.at(periods_left) {
+            return false;
+        }
+        // Without a cushion the balance would stay at the edge, where the cheap arm is often unsafe.
+        self.cheap_cap
+            .is_none_or(|cheap_cap| cash >= self.dear_cap + log_of(periods_left) * cheap_cap)
     }
 }
 

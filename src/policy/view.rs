@@ -75,10 +75,28 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub fn is_usable(&self, arm: ArmId) -> bool {
+        self.most_left_over(arm) >= 0
+    }
+
+    /// For so many periods from this one, a pair's arms stay usable while no other is pulled.
+    #[inline]
+    pub fn periods_usable(&self, cheap: ArmId, dear: ArmId) -> u64 {
+        // Arms are in the order of their caps, and a pull uses up no more than its cap.
+        let arm = cheap.max(dear);
+        let cap = Units::from(self.problem.prices.cap_in_units(arm).max(1));
+        let periods = self.most_left_over(arm).div_euclid(cap).saturating_add(1);
+        periods.clamp(0, u64::MAX.into()) as u64
+    }
+
+    /// The most money that could be left after a pull of the arm at its cap. It is endless for an
+    /// arm that is never left out.
+    #[inline(always)]
+    fn most_left_over(&self, arm: ArmId) -> Units {
         let prices = &self.problem.prices;
         let mut most_balance = self.balance;
         match self.problem.regime {
-            Regime::Steady => return true,
+            Regime::Steady => return Units::MAX,
+            _ if arm == ArmId::CHEAPEST => return Units::MAX,
             Regime::Paced => {
                 let most_saved = if prices.has_billed_arm() {
                     prices.income()
@@ -93,7 +111,7 @@ impl<'a> View<'a> {
             }
             Regime::UntilGone => {}
         }
-        arm == ArmId::CHEAPEST || most_balance >= -Units::from(prices.surplus(arm))
+        most_balance + Units::from(prices.surplus(arm))
     }
 
     /// The usable arms, less `idle`.

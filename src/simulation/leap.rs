@@ -7,7 +7,7 @@
 use rand::RngExt;
 
 use super::leap_length::{Leap, SHORTEST_LEAP_OF_PAIR, longest_leap, shortest_leap};
-use super::paced::{play_alone, play_paced_batch};
+use super::paced::{play_paced_batch, play_paced_fence};
 use super::run::Run;
 use crate::model::distribution::{Odds, Walk, draw_binomial};
 use crate::model::{ArmId, Basis, Side, Summary, Units};
@@ -43,30 +43,17 @@ fn play_late_batch<State: PolicyState>(run: &mut Run<State>, rest: &mut Repetiti
             make_leap(run, Leap { repetition, pulls });
             rest.repeats -= repetition.repeats;
         } else {
-            let mut batch = PacedBatch::new(&view, rest.basis, [u64::MAX; 2], None);
+            let mut batch = PacedBatch::of_spending_on(&view, rest.basis);
             rest.repeats -= play_paced_batch(run, &mut batch, blind_periods);
         }
     }
-}
-
-/// Outside the steady regime, which arm of a pair is pulled depends on every bill.
-#[inline(never)]
-fn play_paced<State: PolicyState>(run: &mut Run<State>, fence: Fence) -> u64 {
-    if !fence.repetition.basis.is_pair() {
-        return play_alone(run, fence);
-    }
-    let mut most = fence.repetition.repeats;
-    if run.has_late_rewards() {
-        most = most.min(run.periods_to_stop());
-    }
-    walk_pair(run, &fence, most)
 }
 
 /// Plays until the fence is used up or left, and counts the repeats.
 #[inline(always)]
 pub fn play_within<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -> u64 {
     if !run.prepared.problem.is_steady() {
-        return play_paced(run, fence);
+        return play_paced_fence(run, fence);
     }
     if run.has_late_rewards() {
         return leap_to_next_event(run, &fence);
@@ -147,8 +134,8 @@ fn walk_alone<State: PolicyState>(
     rewards.count
 }
 
-/// Repeats a pair's decision until a mean leaves the fence or the fallback is pulled, at most `most`
-/// times, and counts the repeats.
+/// Repeats a pair's decision until a mean leaves the fence, at most `most` times, and counts the
+/// repeats.
 #[inline(never)]
 fn walk_pair<State: PolicyState>(run: &mut Run<State>, fence: &Fence, most: u64) -> u64 {
     let mut repeats = 0;
@@ -156,9 +143,6 @@ fn walk_pair<State: PolicyState>(run: &mut Run<State>, fence: &Fence, most: u64)
         let decision = run.agent.decide_as_promised(&fence.repetition);
         run.carry_out(decision);
         repeats += 1;
-        if matches!(decision.plan, Plan::Pull(arm) if !fence.repetition.basis.contains(arm)) {
-            break;
-        }
     }
     repeats
 }

@@ -36,10 +36,11 @@ pub fn play_paced_batch<State: PolicyState>(
     played
 }
 
-/// Plays a lone arm until the fence is used up or left, or the arm is not safe. It counts the pulls.
-pub fn play_alone<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -> u64 {
+/// Plays until the fence is used up or left, or the fallback is due, and counts the periods.
+#[inline(never)]
+pub fn play_paced_fence<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -> u64 {
     let Repetition { basis, repeats, .. } = fence.repetition;
-    let mut batch = PacedBatch::new(&run.agent.view(), basis, [repeats, 1], None);
+    let mut batch = PacedBatch::of_spending_on(&run.agent.view(), basis);
     let mut most = repeats;
     if run.has_late_rewards() {
         // No mean reward moves before the next event. There any arm's may, which ends the fence.
@@ -51,7 +52,10 @@ pub fn play_alone<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) ->
     }
     let mut played = 0;
     while played < most && !run.is_over() && fence.holds(&run.agent.view()) {
-        let periods = (most - played).min(run.periods_to_stop());
+        let mut periods = (most - played).min(run.periods_to_stop());
+        if let Basis::Pair { cheap, dear } = basis {
+            periods = periods.min(run.agent.view().periods_usable(cheap, dear));
+        }
         match play_span(run, &mut batch, &fence, periods) {
             0 => break,
             more => played += more,

@@ -66,10 +66,16 @@ impl Sums {
         self.squares += count * distance * distance;
     }
 
+    /// The sum of all values, with the earlier ones.
+    #[inline(always)]
+    fn total(&self) -> f64 {
+        self.centre * self.earlier_count + self.sum
+    }
+
     /// Whether the mean of all values, of which `pulls` are in the span, is within the edges.
     #[inline(always)]
     fn is_within_edges(&self, pulls: f64) -> bool {
-        let sum = self.centre * self.earlier_count + self.sum;
+        let sum = self.total();
         let count = self.earlier_count + pulls;
         self.edges.low * count < sum && sum < self.edges.high * count
     }
@@ -133,6 +139,13 @@ impl<'a> SpanArm<'a> {
     fn is_within_edges(&self) -> bool {
         let pulls = self.pulls as i64 as f64;
         self.rewards.is_within_edges(pulls) && self.rebates.is_within_edges(pulls)
+    }
+
+    /// The mean of all the arm's bills in units. Before any it is the cap.
+    #[inline(always)]
+    fn mean_bill(&self) -> f64 {
+        let count = self.rebates.earlier_count + self.pulls as i64 as f64;
+        self.cap as f64 * (1.0 - self.rebates.total() / count.max(1.0))
     }
 
     #[inline(always)]
@@ -199,7 +212,7 @@ pub fn walk(
         };
         // With no horizon the periods left are a guess, which no reserve depends on.
         let periods_left = periods_left.saturating_sub(period).max(1);
-        let goes_on = if batch.is_dear_due(balance, periods_left) {
+        let goes_on = if batch.is_dear_due(balance, periods_left, || dear.mean_bill()) {
             step(dear, true, &mut balance)
         } else {
             batch.is_cheap_safe(balance) && step(cheap, false, &mut balance)

@@ -31,6 +31,7 @@ mod policies;
 mod recipes;
 mod reference;
 mod reports;
+mod shortcuts;
 mod statistics;
 mod support;
 mod thrifty;

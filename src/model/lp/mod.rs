@@ -6,6 +6,6 @@ mod solver;
 mod stable_region;
 
 pub use billed::BilledLp;
-pub use kernels::{WIDEST, fill_lines};
+pub use kernels::{TopTwo, WIDEST, fill_lines, for_each_reaching};
 pub use solver::{Lp, LpOptimum, ROUNDING};
 pub use stable_region::StableRegion;

@@ -4,11 +4,19 @@
 use rand::RngExt;
 
 use crate::formula::{Formula, Variable};
-use crate::model::{ArmId, Family, PerArm, Stream, Summary};
-use crate::policy::parts::{ArmFormula, Untried};
-use crate::policy::{
-    Decision, Plan, PolicyError, PolicySpec, PolicyState, Problem, Reason, Requirements, Role, View,
+use crate::model::lp::{TopTwo, for_each_reaching};
+use crate::model::{ArmId, ArmRange, Basis, Family, PerArm, Side, Stream, Summary, Units};
+use crate::policy::parts::{
+    ArmFormula, Candidate, FenceSearch, FormulaBounds, LazyBounds, Untried, Watched,
 };
+use crate::policy::{
+    Decision, Fence, Plan, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Reason,
+    Repetition, Requirements, Role, View,
+};
+
+/// Of its lead, the last arm pulled may lose this share by its sample means. The rest is left for
+/// the drift that comes with time.
+const SHARE_FOR_MEANS: f64 = 0.6;
 
 pub struct Argmax {
     pub score: Formula,
@@ -31,7 +39,11 @@ impl PolicySpec for Argmax {
             score: ArmFormula::new(&self.score, Role::Score, problem),
             untried: Untried::new(&self.untried, problem),
             scores: problem.per_arm(0.0),
+            zeros: vec![0.0; problem.arms().len()],
             leaders: Vec::new(),
+            last: ArmId::CHEAPEST,
+            bounds: LazyBounds::new(&self.score),
+            search: FenceSearch::new(),
         }
     }
 
@@ -45,31 +57,55 @@ pub struct ArgmaxState {
     score: ArmFormula,
     untried: Untried,
     scores: PerArm<f64>,
-    /// The safe arms that share the highest score.
-    leaders: Vec<ArmId>,
+    /// The LP's loops find the leaders too, if every arm's surplus is taken as 0.
+    zeros: Vec<f64>,
+    /// The ranks of the safe arms that share the highest score, if several do.
+    leaders: Vec<usize>,
+    last: ArmId,
+    bounds: LazyBounds,
+    search: FenceSearch,
+}
+
+/// The two highest scores of these arms, unless one is NaN.
+#[inline(always)]
+fn top_two(scores: &PerArm<f64>, zeros: &[f64], arms: &ArmRange, guess: ArmId) -> Option<TopTwo> {
+    let scores = &scores.values()[arms.ranks()];
+    // There is no early exit, so that the compiler can use vectors.
+    let has_nan = scores
+        .iter()
+        .fold(false, |found, score| found | score.is_nan());
+    let guess = guess.rank().wrapping_sub(arms.ranks().start);
+    (!has_nan).then(|| TopTwo::of(scores, &zeros[..scores.len()], 0.0, guess))
 }
 
 impl ArgmaxState {
     #[inline(always)]
-    fn find_leaders(&mut self, view: &View) -> Result<(), PolicyError> {
-        let real_arms = view.problem.prices.real_arms();
-        let mut best = f64::NEG_INFINITY;
-        self.leaders.clear();
-        for arm in real_arms.leading(|arm| view.affords(arm)) {
-            let score = self.scores[arm];
-            if score < best {
-                continue;
-            }
-            if score.is_nan() {
-                return Err(self.score.refuse(arm, score));
-            }
-            if score > best {
-                best = score;
-                self.leaders.clear();
-            }
-            self.leaders.push(arm);
+    fn choose(&mut self, view: &View, stream: &mut Stream) -> Result<ArmId, PolicyError> {
+        let mut safe = view
+            .problem
+            .prices
+            .real_arms()
+            .leading(|arm| view.affords(arm));
+        let Some(top) = top_two(&self.scores, &self.zeros, &safe, self.last) else {
+            let arm = safe.find(|&arm| self.scores[arm].is_nan());
+            return Err(self.score.refuse(arm.expect("a score is NaN"), f64::NAN));
+        };
+        let mut position = top.position;
+        if top.best == top.second && safe.len() > 1 {
+            self.leaders.clear();
+            let scores = &self.scores.values()[safe.ranks()];
+            let add_leader = |position| self.leaders.push(position);
+            for_each_reaching(
+                top.best,
+                scores,
+                &self.zeros[..scores.len()],
+                0.0,
+                add_leader,
+            );
+            position = self.leaders[stream.random_range(0..self.leaders.len())];
         }
-        Ok(())
+        // Where it can happen that no arm is safe, the cheapest is `idle`.
+        Ok(safe.nth(position).unwrap_or(ArmId::CHEAPEST))
     }
 }
 
@@ -80,15 +116,9 @@ impl PolicyState for ArgmaxState {
         if !view.history.has_seen_every_arm() {
             self.untried.score(view, stream, &mut self.scores)?;
         }
-        self.find_leaders(view)?;
-        let arm = match self.leaders[..] {
-            // Where it can happen that no arm is safe, the cheapest is `idle`.
-            [] => ArmId::CHEAPEST,
-            [only] => only,
-            ref tied => tied[stream.random_range(0..tied.len())],
-        };
+        self.last = self.choose(view, stream)?;
         Ok(Decision {
-            plan: Plan::Pull(arm),
+            plan: Plan::Pull(self.last),
             reason: Reason::Spend,
         })
     }
@@ -102,5 +132,54 @@ impl PolicyState for ArgmaxState {
     fn billed(&mut self, _: &View, arm: ArmId) {
         self.score.note_change(arm);
         self.untried.note_change(arm);
+        self.bounds.note_change(arm);
     }
+
+    /// The last arm must lead every usable one, safe or not.
+    #[inline(never)]
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        let arm = self.last;
+        let arms = view.usable_real_arms();
+        if !arms.contains(arm) || !view.affords(arm) {
+            return None;
+        }
+        let bounds = self.bounds.get(view)?;
+        let repetition = Repetition::endless(PlayMode::Spend, Basis::Single(arm));
+        let present = FormulaBounds::pinned(view, Fence::without_edges(repetition));
+        let Self { scores, zeros, .. } = self;
+        let mut best_rival = |bounds: &mut FormulaBounds, candidate: &Candidate| {
+            bounds.bound_at_rest(view, candidate, scores);
+            let own = std::mem::replace(&mut scores[arm], f64::NEG_INFINITY);
+            Some((own, top_two(scores, zeros, &arms, arm)?.best))
+        };
+
+        let (score, rival) = best_rival(bounds, &Candidate::without_time(present))?;
+        if score.is_nan() || score <= rival {
+            return None;
+        }
+        let mut allowance = SHARE_FOR_MEANS * (score - rival);
+        let mut edges = Fence::without_edges(repetition.at_most(affordable_pulls(view, arm)));
+        if view.problem.prices.is_billed(arm) && bounds.reads_bills() {
+            allowance /= 2.0;
+            edges.rebates[0] =
+                bounds.edges(view, present, (0, Watched::Rebate), score, allowance)?;
+        }
+        edges.means[0] = bounds.edges(view, present, (0, Watched::Reward), score, allowance)?;
+
+        let radius = view.history.rewards.means[arm] - edges.means[0].low;
+        self.search.longest(view, edges, radius, 0.0, |candidate| {
+            let lowest = bounds.bound(view, candidate, 0, Side::Below);
+            lowest > rival && best_rival(bounds, candidate).is_some_and(|(_, rival)| lowest > rival)
+        })
+    }
+}
+
+/// In the steady regime a fence must not outlast the savings. In the others it ends by itself when
+/// its arm is not safe.
+fn affordable_pulls(view: &View, arm: ArmId) -> u64 {
+    let deficit = -Units::from(view.problem.prices.surplus(arm));
+    if deficit <= 0 || !view.problem.is_steady() {
+        return u64::MAX;
+    }
+    (view.balance / deficit).try_into().unwrap_or(u64::MAX)
 }

@@ -1,13 +1,11 @@
 //! `epsilon_greedy` explores an arm drawn uniformly with chance ε, and otherwise spends on the LP
 //! of the sample means. It opens with one pull of each arm, unless untried arms are given a score.
 
-use rand::RngExt;
-
-use crate::formula::{Evaluator, Formula, Variable};
+use crate::formula::{Formula, Variable};
 use crate::model::{ArmId, ArmRange, Family, PerArm, Stream, Summary};
 use crate::policy::parts::{
-    ArmFormula, RareEvent, SampleMeanLp, Untried, clamp_scores, opening, pick_uniformly,
-    read_variable,
+    ArmFormula, RareEvent, SampleMeanLp, Untried, VaryingChance, clamp_scores, opening,
+    pick_uniformly,
 };
 use crate::policy::play_mode::explore;
 use crate::policy::{
@@ -66,7 +64,9 @@ impl PolicySpec for EpsilonGreedy {
             lp: SampleMeanLp::new(problem),
             exploration: match &self.epsilon {
                 Epsilon::Fixed(chance) => Exploration::Fixed(RareEvent::with_chance(*chance)),
-                Epsilon::Formula(formula) => Exploration::Formula(Evaluator::new(formula, 1)),
+                Epsilon::Formula(formula) => {
+                    Exploration::Formula(Box::new(VaryingChance::new(formula, problem)))
+                }
             },
             greedy_decisions_left: 0,
             without_opening: self.untried.as_ref().map(without_opening),
@@ -82,14 +82,14 @@ impl PolicySpec for EpsilonGreedy {
 pub struct EpsilonGreedyState {
     lp: SampleMeanLp,
     exploration: Exploration,
-    /// The decisions that are known to come before the next exploration. A formula leaves it at 0.
+    /// The decisions that are known to come before the next exploration.
     greedy_decisions_left: u64,
     without_opening: Option<Box<WithoutOpening>>,
 }
 
 enum Exploration {
     Fixed(RareEvent),
-    Formula(Evaluator),
+    Formula(Box<VaryingChance>),
 }
 
 struct WithoutOpening {
@@ -112,8 +112,13 @@ impl EpsilonGreedyState {
             self.greedy_decisions_left -= 1;
             return Ok(false);
         }
-        if let Exploration::Formula(evaluator) = &mut self.exploration {
-            return toss(evaluator, view, stream);
+        if let Exploration::Formula(chance) = &mut self.exploration {
+            let explores = chance.toss(view, stream)?;
+            // Exploring may take any number of periods, so the next decision has a toss of its own.
+            if !explores {
+                self.greedy_decisions_left = chance.wait(view, stream);
+            }
+            return Ok(explores);
         }
         self.draw_wait(stream);
         Ok(true)
@@ -172,8 +177,8 @@ impl PolicyState for EpsilonGreedyState {
         self.greedy_decisions_left -= repeats;
     }
 
-    /// Its fences are short, so they nearly always use the region that is there already. With a
-    /// formula there is none to be had.
+    /// Its fences are short, so they nearly always use the region that is there already. A formula
+    /// may allow none at all.
     fn cost_of_fence(&self) -> u64 {
         match self.exploration {
             Exploration::Fixed(_) => 0,
@@ -201,17 +206,6 @@ impl WithoutOpening {
         clamp_scores(scores);
         Ok(lp.spend_on(view, scores, stream))
     }
-}
-
-/// Works out ε, and gives true with that chance.
-#[inline(never)]
-fn toss(epsilon: &mut Evaluator, view: &View, stream: &mut Stream) -> Result<bool, PolicyError> {
-    let value = epsilon.evaluate_one(|variable| read_variable(view, variable, 0), stream);
-    if !(0.0..=1.0).contains(&value) {
-        let fault = epsilon.fault(0);
-        return Err(PolicyError::Chance { value, fault });
-    }
-    Ok(stream.random::<f64>() < value)
 }
 
 /// The usable arms. Without a sampling block there may be nothing to save on, and a dear arm is

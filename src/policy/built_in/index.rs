@@ -1,15 +1,15 @@
 //! `index` opens with one pull of each arm, and then spends on the LP of the user's own formula.
-//!
-//! It gives no fence, because a formula need not rise with the mean or fall with the pulls.
 
 use crate::formula::{Formula, Variable};
-use crate::model::{ArmId, Family, PerArm, Stream, Summary};
+use crate::model::{ArmId, Family, Interval, PerArm, Side, Stream, Summary};
 use crate::policy::parts::{
-    ArmFormula, BasisChooser, LARGEST_SCORE, clamp_scores, explore_infinite, opening,
-    score_unseen_arms,
+    ArmFormula, BasisChooser, Candidate, FenceSearch, FormulaBounds, LARGEST_SCORE, LazyBounds,
+    ScoreBounds, Watched, clamp_scores, explore_infinite, fence_of_scores, fence_with_bills,
+    opening, score_unseen_arms,
 };
 use crate::policy::{
-    Decision, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Requirements, Role, View,
+    Decision, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Repetition,
+    Requirements, Role, View,
 };
 
 pub struct Index(pub Formula);
@@ -29,6 +29,8 @@ impl PolicySpec for Index {
             formula: ArmFormula::new(&self.0, Role::Score, problem),
             scores: problem.per_arm(0.0),
             chooser: BasisChooser::new(problem),
+            bounds: LazyBounds::new(&self.0),
+            search: FenceSearch::new(),
         }
     }
 
@@ -41,6 +43,8 @@ pub struct IndexState {
     formula: ArmFormula,
     scores: PerArm<f64>,
     chooser: BasisChooser,
+    bounds: LazyBounds,
+    search: FenceSearch,
 }
 
 impl IndexState {
@@ -49,21 +53,26 @@ impl IndexState {
         self.formula.work_out(view, stream, &mut self.scores);
         // A formula has nothing to go on for these arms.
         score_unseen_arms(view, &mut self.scores);
-        if let Some(idle) = view.problem.prices.idle() {
-            self.scores[idle] = 0.0;
-        }
+        score_idle(view, &mut self.scores);
     }
+}
 
-    /// Whether the LP can take every score as it is. There is no early exit, so that the compiler
-    /// can use vectors.
-    #[inline(always)]
-    fn has_only_ordinary_scores(&self) -> bool {
-        let mut are_ordinary = true;
-        for score in self.scores.values() {
-            are_ordinary &= score.abs() <= LARGEST_SCORE;
-        }
-        are_ordinary
+#[inline(always)]
+fn score_idle(view: &View, scores: &mut PerArm<f64>) {
+    if let Some(idle) = view.problem.prices.idle() {
+        scores[idle] = 0.0;
     }
+}
+
+/// Whether the LP can take every score as it is. There is no early exit, so that the compiler can
+/// use vectors.
+#[inline(always)]
+fn are_ordinary(scores: &[f64]) -> bool {
+    let mut are_ordinary = true;
+    for score in scores {
+        are_ordinary &= score.abs() <= LARGEST_SCORE;
+    }
+    are_ordinary
 }
 
 impl PolicyState for IndexState {
@@ -73,7 +82,7 @@ impl PolicyState for IndexState {
             return Ok(opening);
         }
         self.work_out_scores(view, stream);
-        if !self.has_only_ordinary_scores() {
+        if !are_ordinary(self.scores.values()) {
             for (arm, &value) in self.scores.iter() {
                 if value.is_nan() || value == f64::NEG_INFINITY {
                     return Err(self.formula.refuse(arm, value));
@@ -89,12 +98,93 @@ impl PolicyState for IndexState {
     }
 
     #[inline]
-    fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
-        self.formula.note_change(arm);
+    fn observed(&mut self, view: &View, arm: ArmId, _: Summary) {
+        self.billed(view, arm);
     }
 
     #[inline]
     fn billed(&mut self, _: &View, arm: ArmId) {
         self.formula.note_change(arm);
+        self.bounds.note_change(arm);
+    }
+
+    #[inline(never)]
+    fn fence(&mut self, view: &View) -> Option<Fence> {
+        let repetition = Repetition::endless(PlayMode::Spend, self.chooser.last());
+        let bounds = &mut IndexBounds {
+            formula: self.bounds.get(view)?,
+            present_scores: [0.0; 2],
+        };
+        let Self { scores, search, .. } = self;
+        match self.chooser.billed_lp() {
+            Some(lp) => fence_with_bills(view, repetition, lp, scores, search, bounds),
+            None => fence_of_scores(view, repetition, None, bounds, scores, search),
+        }
+    }
+
+    fn cost_of_fence(&self) -> u64 {
+        16
+    }
+}
+
+struct IndexBounds<'a> {
+    formula: &'a mut FormulaBounds,
+    /// The scores of the basis, once the present moment has been bounded.
+    present_scores: [f64; 2],
+}
+
+impl ScoreBounds for IndexBounds<'_> {
+    fn bound_rewards(
+        &mut self,
+        view: &View,
+        candidate: &Candidate,
+        scores: &mut PerArm<f64>,
+    ) -> Option<[Interval; 2]> {
+        let basis = candidate.fence.repetition.basis;
+        if candidate.periods == 0 {
+            let present = Candidate::without_time(FormulaBounds::pinned(view, candidate.fence));
+            self.formula.bound_at_rest(view, &present, scores);
+            score_idle(view, scores);
+            self.present_scores = [scores[basis.cheap()], scores[basis.dearest()]];
+            let ranges = self.present_scores.map(Interval::point);
+            return are_ordinary(scores.values()).then_some(ranges);
+        }
+
+        self.formula.bound_at_rest(view, candidate, scores);
+        score_idle(view, scores);
+        let mut ranges = [Interval::point(0.0); 2];
+        for (position, arm) in basis.arms().enumerate() {
+            if Some(arm) == view.problem.prices.idle() {
+                continue;
+            }
+            let mut bound = |end| self.formula.bound(view, candidate, position, end);
+            let low = bound(Side::Below);
+            let high = if basis.is_pair() {
+                bound(Side::Above)
+            } else {
+                low
+            };
+            if !are_ordinary(&[low, high]) {
+                return None;
+            }
+            ranges[position] = Interval { low, high };
+        }
+        are_ordinary(scores.values()).then_some(ranges)
+    }
+
+    fn fit(&mut self, view: &View, mut fence: Fence) -> Option<Fence> {
+        let present = FormulaBounds::pinned(view, fence);
+        for (position, arm) in fence.repetition.basis.arms().enumerate() {
+            if Some(arm) == view.problem.prices.idle() {
+                continue;
+            }
+            let allowance = view.history.rewards.means[arm] - fence.means[position].low;
+            let score = self.present_scores[position];
+            let watched = (position, Watched::Reward);
+            fence.means[position] = self
+                .formula
+                .edges(view, present, watched, score, allowance)?;
+        }
+        Some(fence)
     }
 }

@@ -3,6 +3,8 @@
 mod arm_formula;
 mod basis_chooser;
 mod fence_search;
+mod formula_bounds;
+mod formula_ranges;
 mod kept_tie;
 mod kl_score;
 mod lp_fence;
@@ -14,10 +16,12 @@ mod sample_mean_lp;
 mod schedule;
 mod score;
 mod score_table;
+mod varying_chance;
 
 pub use arm_formula::{ArmFormula, Untried, read_variable};
 pub use basis_chooser::{BasisChooser, ExactScores};
 pub use fence_search::{Candidate, FenceSearch};
+pub use formula_bounds::{FormulaBounds, LazyBounds, Watched};
 pub use kept_tie::KeptTie;
 pub use kl_score::KlScore;
 pub use lp_fence::{ScoreBounds, fence_of_scores, fence_with_bills};
@@ -29,3 +33,4 @@ pub use sample_mean_lp::SampleMeanLp;
 pub use schedule::{Schedule, ScheduleCursor};
 pub use score::{Ceiling, Score};
 pub use score_table::ScoreTable;
+pub use varying_chance::VaryingChance;

@@ -1,12 +1,16 @@
 //! What must hold where bills vary, money comes at the start, or rewards come late.
 
+use std::sync::Arc;
+
 use rand::{RngExt, SeedableRng};
 
 use super::support::{Trial, policies_for};
+use crate::model::distribution::{BilledRow, BilledRows, Binomial, Discrete, from_log};
 use crate::model::{
-    ArmId, Cost, Feedback, Fraction, Instance, Regime, Stream, Summary, Units, samples, to_float,
+    Arm, ArmId, Budget, Cost, Feedback, Fraction, Instance, Number, Regime, Stream, Summary, Units,
+    samples, to_float,
 };
-use crate::policy::{KlUcb, OmegaUcb, Pace, Problem, Ucb1};
+use crate::policy::{KlUcb, OmegaUcb, Oracle, Pace, Problem, Ucb1};
 use crate::simulation::late_rewards::LateRewards;
 use crate::simulation::{AnyPolicySpec, Metric};
 
@@ -160,6 +164,47 @@ fn ceilings_on_rewards_and_bills_give_the_decisions_of_exact_scores() {
                 pulled(Pace::Leaping) == pulled(Pace::Stepwise),
                 "{instance:?}"
             );
+        }
+    }
+}
+
+#[test]
+fn bills_that_are_drawn_as_counts_have_the_mean_and_the_spread_of_single_ones() {
+    const RUNS: u64 = 1_000;
+    let chance = Number::Rounded(0.3);
+    let values = vec![(0.1, 5.0), (0.4, 2.0), (3.0, 1.0)];
+    let rows =
+        [(0.1, 0.0), (0.2, 0.5), (0.9, 1.0)].map(|(bill, reward)| BilledRow { bill, reward });
+    let costs = [
+        Cost::drawn(Arc::new(Binomial::new(1, &chance)), None).unwrap(),
+        Cost::drawn(
+            Arc::new(Discrete::new(values, Number::Rounded(0.5375))),
+            Some(1.into()),
+        )
+        .unwrap(),
+        Cost::logged(Arc::new(BilledRows::new(rows.into())), None),
+    ];
+    for cost in costs {
+        let arm = Arm {
+            name: String::new(),
+            cost,
+            reward: from_log(vec![0.0, 0.5, 1.0]),
+        };
+        let budget = Budget::per_period(1.into());
+        let instance = &Instance::new(&budget, vec![arm], Feedback::IMMEDIATE).unwrap();
+        let trial = |pace| Trial {
+            horizon: 2_000,
+            ..trial(&Oracle, instance, pace)
+        };
+        assert!(trial(Pace::Leaping).trace().len() < 100);
+        let tallies = [Pace::Leaping, Pace::Stepwise].map(|pace| trial(pace).tally(RUNS));
+        for metric in [Metric::Balance, Metric::AverageReward] {
+            let [leaping, stepwise] = tallies
+                .each_ref()
+                .map(|tally| tally.metric(metric).unwrap());
+            let errors = [leaping.se.unwrap(), stepwise.se.unwrap()];
+            assert!((leaping.mean - stepwise.mean).abs() < 4.0 * libm::hypot(errors[0], errors[1]));
+            assert!((errors[0] / errors[1] - 1.0).abs() < 4.0 / (RUNS as f64).sqrt());
         }
     }
 }

@@ -31,7 +31,7 @@ pub fn named_policies(horizon: u64) -> Vec<(&'static str, Box<dyn AnyPolicySpec>
         ("thompson", Box::new(Thompson)),
         ("spp", Box::new(Spp(schedule(2.0, horizon)))),
         ("epsilon_greedy", Box::new(EpsilonGreedy::with_chance(0.05))),
-        ("index", Box::new(Index(Formula::of(Variable::Variance)))),
+        ("index", Box::new(Index(Formula::of(Variable::Mean)))),
         ("argmax", Box::new(argmax)),
     ]
 }
@@ -53,10 +53,10 @@ pub fn can_play(policy: &dyn AnyPolicySpec, instance: &Instance) -> bool {
 }
 
 /// The policies above that make random choices even on constant rewards that all differ.
-pub const CHOOSE_AT_RANDOM: &[&str] = &["spp", "epsilon_greedy", "index", "argmax"];
+pub const CHOOSE_AT_RANDOM: &[&str] = &["spp", "epsilon_greedy", "argmax"];
 
 /// The policies above that never give a fence.
-pub const WITHOUT_FENCE: &[&str] = &["index", "argmax"];
+pub const WITHOUT_FENCE: &[&str] = &["thrifty"];
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {

@@ -133,6 +133,12 @@ fn bills_are_paid_until_the_money_is_gone() {
 }
 
 #[test]
+fn a_total_lasts_long_enough_for_leaps() {
+    let instance = Instance::until_the_money_is_gone(300.0, coins());
+    assert_engine_agrees(&instance, &[OMEGA_UCB, Argmax, DecayingEpsilon, Oracle]);
+}
+
+#[test]
 fn arms_drop_out_as_the_money_goes_and_some_scores_are_negative() {
     let arms = vec![
         Arm::billed(uniform(0.0, 1.0), 1.0, normal(-0.5)),

@@ -1,7 +1,7 @@
 //! How long `thrifty`'s batches are, and when the dear arm of one gets its turn.
 
 use crate::model::{ArmId, Basis, Units, units_as_float};
-use crate::policy::batch::Threshold;
+use crate::policy::batch::{Spending, Threshold};
 use crate::policy::log_of::log_of;
 use crate::policy::pacing::Reserve;
 use crate::policy::{Batch, PacedBatch, PlayMode, Repetition, View};
@@ -26,12 +26,15 @@ pub fn batch_of(view: &View, basis: Basis) -> Batch {
             repeats: steady_length(view, basis, cheap_pulls, dear_pulls),
         });
     }
-    // A trial is made as soon as it is safe.
-    let is_tried = |&dear: &ArmId| view.history.pulls[dear] > 0.0;
-    let dear = basis.dear().filter(is_tried);
-    let threshold = dear.map(|dear| threshold_of(view, basis.cheap(), dear));
+    let spending = match basis {
+        Basis::Pair { cheap, dear } if view.history.pulls[dear] > 0.0 => {
+            Spending::Above(threshold_of(view, cheap, dear))
+        }
+        // A trial is made as soon as it is safe.
+        _ => Spending::AtOnce,
+    };
     let pulls = [cheap_pulls, dear_pulls];
-    Batch::Paced(PacedBatch::new(view, basis, pulls, threshold))
+    Batch::Paced(PacedBatch::new(view, basis, pulls, spending))
 }
 
 /// A batch of `dear` that lasts only while there is money to spare, if there is any now.
@@ -41,7 +44,12 @@ pub fn batch_while_money_is_spare(view: &View, cheap: ArmId, dear: ArmId) -> Opt
         return None;
     }
     let pulls = [1, batch_size(view, dear)];
-    let batch = PacedBatch::new(view, Basis::Pair { cheap, dear }, pulls, Some(threshold));
+    let batch = PacedBatch::new(
+        view,
+        Basis::Pair { cheap, dear },
+        pulls,
+        Spending::Above(threshold),
+    );
     Some(Batch::Paced(batch))
 }
 
