@@ -13,6 +13,9 @@ const POOLED_ROWS: f64 = 6.0;
 /// arms' true means. The guess is loose, and a few rows overturn it.
 const USUAL_NOISE_RATIO: f64 = 3.0;
 
+/// Where no arm's rows differ, the variance of all the rows counts for this many more of them.
+const ROWS_AGAINST_TIES: f64 = 3.0;
+
 /// The rewards or the bills of one arm, in a unit that keeps their squares finite.
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -55,7 +58,12 @@ impl PooledNoise {
 
         // Where the arms have hardly a row to spare, the differences between them may be all noise.
         let overall_variance = (within + between) / (pulls - 1.0).max(1.0);
-        let weight = 1.0 / (degrees_of_freedom + 1.0);
+        let weight = if within == 0.0 {
+            // Coarse grades often tie by chance, so a few ties do not show that there is no noise.
+            ROWS_AGAINST_TIES
+        } else {
+            1.0 / (degrees_of_freedom + 1.0)
+        };
         let sd = (within / pulls).sqrt();
         Self {
             variance: (within + weight * overall_variance) / (degrees_of_freedom + weight),

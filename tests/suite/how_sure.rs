@@ -265,3 +265,14 @@ fn a_sweep_has_one_warning_and_the_threads_change_nothing() {
     assert_eq!(outcome.stdout.matches("cannot tell").count(), 1);
     assert_eq!(outcome, folder.run(&["run", "s.bandit", "--threads", "3"]));
 }
+
+#[test]
+fn a_few_tied_rows_do_not_show_that_there_is_no_noise() {
+    let chance_of_best = |rows: usize| {
+        let tied = [("a,1,0.9", rows), ("b,1,0.5", rows), ("c,5,0.4", rows)];
+        let solution = solution(SHORT, &log("model,usd,score", &tied));
+        solution["arms"][0]["chance_optimal"].as_f64().unwrap()
+    };
+    assert!(chance_of_best(2) < 0.95, "{}", chance_of_best(2));
+    assert!(chance_of_best(10) > 0.99);
+}
