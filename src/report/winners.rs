@@ -131,7 +131,7 @@ fn without_winner(results: &Results) -> Option<String> {
     Some(format!("No policy that learns kept the budget {place}."))
 }
 
-/// A sentence for each policy whose regret owes much to rare stuck runs, with its worst case.
+/// A sentence for each policy whose regret owes much to stuck runs, with its worst case.
 fn stuck_runs(results: &Results, roster: &Roster) -> Vec<Note> {
     let mut by_policy = InOrder::default();
     for (case, policy) in results.policies() {
@@ -149,7 +149,7 @@ fn stuck_runs(results: &Results, roster: &Roster) -> Vec<Note> {
         let mut phrases = vec![words(match cases.len() {
             1 => format!("Under {name} with {worst}, "),
             _ => format!(
-                "Under {name} rare runs stay stuck {}. At worst, with {worst}, ",
+                "Under {name} some runs stay stuck {}. At worst, with {worst}, ",
                 place(results, &cases)
             ),
         })];

@@ -110,6 +110,10 @@ impl Moments {
         self.total_weight
     }
 
+    pub fn has_enough_runs(&self) -> bool {
+        u64::from(self.plain_runs) >= FEWEST_TRUSTED_RUNS
+    }
+
     pub fn mean(&self) -> Option<Estimate> {
         if !self.has_value {
             return None;
@@ -144,11 +148,10 @@ impl Moments {
         } else {
             0.0
         };
-        let has_enough_runs = u64::from(self.plain_runs) >= FEWEST_TRUSTED_RUNS;
         Some(Estimate {
             mean,
             se: Some(se * (1.0 + allowance)),
-            shaky: !(has_enough_runs && contributing_runs >= FEW_RUNS as f64),
+            shaky: !(self.has_enough_runs() && contributing_runs >= FEW_RUNS as f64),
         })
     }
 

@@ -127,7 +127,10 @@ fn aggregate(moments: &Moments, metric: Metric) -> Option<Estimate> {
         Aggregation::Mean => moments.mean(),
         Aggregation::Share => {
             let mut share = moments.mean()?;
-            share.shaky &= share.se.is_none_or(|se| se > NEGLIGIBLE_SHARE);
+            // With too few runs, the error itself may be far too small.
+            if moments.has_enough_runs() {
+                share.shaky &= share.se.is_none_or(|se| se > NEGLIGIBLE_SHARE);
+            }
             Some(share)
         }
         Aggregation::Least => Some(moments.lowest()),

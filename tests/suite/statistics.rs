@@ -167,3 +167,22 @@ fn a_weighted_regret_is_still_that_of_the_mean_pulls() {
         mean_and_se(&policy["regret"])
     );
 }
+
+#[test]
+fn a_few_runs_cannot_vouch_for_a_share_near_to_all() {
+    let scenario = format!("{THESIS}\npolicy thrifty\nruns 20\nsweep s in 1..20\nseed s");
+    let json = results(&scenario, &[]);
+    let mut near_to_all = 0;
+    for case in json["cases"].as_array().unwrap() {
+        let policy = &case["policies"][0];
+        if (0.999_99..1.0 - 1e-12).contains(&policy["found_optimum"].as_f64().unwrap()) {
+            near_to_all += 1;
+            assert_eq!(policy["found_optimum_shaky"], true, "{policy}");
+        }
+    }
+    assert!(near_to_all > 0);
+    let report = piped(&["run"], &scenario).success();
+    assert!(report.contains("~100%"), "{report}");
+    assert!(!report.contains(">99.999%"), "{report}");
+    assert!(report.contains("some runs stay stuck"), "{report}");
+}

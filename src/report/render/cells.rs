@@ -48,10 +48,10 @@ impl ShownCell {
                 Self::not_finite(value)
             }
             Cell::Number(value) => Self::plain(digits::rounded(value, 4)),
-            Cell::Share(share) => Self::plain(digits::percentage(share)),
+            Cell::Share(share) => Self::plain(digits::percentage(share, false)),
             Cell::Simulated(number) => {
                 let numeral = if number.is_share {
-                    digits::percentage(number.value)
+                    digits::percentage(number.value, number.shaky)
                 } else {
                     digits::rounded(number.value, 4)
                 };

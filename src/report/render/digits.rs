@@ -83,8 +83,9 @@ pub fn to_precision(mean: f64, se: Option<f64>) -> String {
     fixed(mean, last_place.min(0))
 }
 
-/// Spells a finite share as a percentage, which is never rounded to 0% or to 100%.
-pub fn percentage(share: f64) -> String {
+/// Spells a finite share as a percentage. It is rounded to 0% or to 100% only if it is `shaky`, and
+/// so has a mark: a bound such as ">99.999%" would claim what its runs cannot show.
+pub fn percentage(share: f64, shaky: bool) -> String {
     let percent = share * 100.0;
     if share <= 0.0 || share >= 1.0 {
         return format!("{}%", rounded(percent, 4));
@@ -95,7 +96,9 @@ pub fn percentage(share: f64) -> String {
             return format!("{}%", fixed(percent, last_place));
         }
     }
-    if share < 0.5 {
+    if shaky {
+        format!("{}%", fixed(percent, 0))
+    } else if share < 0.5 {
         "<0.001%".into()
     } else {
         ">99.999%".into()
@@ -180,6 +183,12 @@ mod tests {
         let spelt = [
             "0%", "<0.001%", "0.03%", "0.1%", "97.0%", "99.96%", ">99.999%", "100%",
         ];
-        assert_eq!(shares.map(percentage), spelt);
+        assert_eq!(shares.map(|share| percentage(share, false)), spelt);
+    }
+
+    #[test]
+    fn a_shaky_share_claims_no_bound() {
+        let spelt = [1e-9, 0.97, 1.0 - 1e-9].map(|share| percentage(share, true));
+        assert_eq!(spelt, ["0%", "97.0%", "100%"]);
     }
 }
