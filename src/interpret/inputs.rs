@@ -55,8 +55,9 @@ pub struct LoadedLog {
 impl LoadedLog {
     pub fn new(log: Log) -> Self {
         let mut arms = Vec::with_capacity(log.arms.len());
+        let has_grades = log.arms.iter().any(|arm| arm.has_grades());
         for logged in log.arms {
-            let (arm, evidence, cost_spread) = simulated_arm(logged);
+            let (arm, evidence, cost_spread) = simulated_arm(logged, has_grades);
             arms.push(PricedArm {
                 arm,
                 cost_spread,

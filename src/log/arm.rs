@@ -1,6 +1,7 @@
 //! What a log says of one arm.
 
 use crate::model::Fraction;
+use crate::model::distribution::are_zero_or_one;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoggedArm {
@@ -8,6 +9,16 @@ pub struct LoggedArm {
     pub rewards: LoggedRewards,
     pub cost: Option<LoggedCost>,
     pub counts: RowCounts,
+}
+
+impl LoggedArm {
+    /// Whether some row has a reward other than 0 or 1.
+    pub fn has_grades(&self) -> bool {
+        match &self.rewards {
+            LoggedRewards::Rows { rewards, .. } => !are_zero_or_one(rewards),
+            LoggedRewards::Rate { .. } => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

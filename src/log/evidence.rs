@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::arm::{CostSpread, LoggedArm, LoggedCost, LoggedRewards, RowCounts};
 use crate::confidence::{Row, RowSummary};
 use crate::model::distribution::{
-    BilledRows, Binomial, Discrete, Distribution, LoggedRows, from_rows,
+    BilledRows, Binomial, Discrete, Distribution, LoggedRows, bounded_from_rows, from_rows,
 };
 use crate::model::{Arm, Cost, Number};
 
@@ -39,7 +39,13 @@ pub fn summarise(rows: &LoggedRows, cap: f64) -> RowSummary {
 }
 
 /// Also gives how much the logged costs vary, if the arm's cost is their mean.
-pub fn simulated_arm(logged: LoggedArm) -> (Arm, Evidence, Option<CostSpread>) {
+///
+/// If the log has grades, an arm whose own rows are all 0 or 1 has them by chance. It is then not
+/// Bernoulli, and shares the others' range.
+pub fn simulated_arm(
+    logged: LoggedArm,
+    log_has_grades: bool,
+) -> (Arm, Evidence, Option<CostSpread>) {
     let mut cost = Cost::FREE;
     let mut cost_spread = None;
     let mut bills = None;
@@ -69,7 +75,12 @@ pub fn simulated_arm(logged: LoggedArm) -> (Arm, Evidence, Option<CostSpread>) {
                 billed_rows = Some(Arc::clone(&rows));
                 cost = Cost::logged(Arc::new(billed), None);
             }
-            (from_rows(&rows), summarise(&rows, highest_bill))
+            let reward = if log_has_grades {
+                bounded_from_rows(&rows)
+            } else {
+                from_rows(&rows)
+            };
+            (reward, summarise(&rows, highest_bill))
         }
     };
     if let Some(spread) = cost_spread {

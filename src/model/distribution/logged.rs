@@ -9,18 +9,25 @@ use crate::model::{Family, Number, Stream, SubGamma};
 /// A log with no more different rewards than this is kept as counts, whose sums are quick to draw.
 pub const MAX_COUNTED_VALUES: usize = 4_096;
 
-/// The distribution of the rows' rewards, whatever their bills.
+/// The distribution of the rows' rewards, whatever their bills. It is Bernoulli if they allow that.
 pub fn from_rows(rows: &Arc<LoggedRows>) -> Arc<dyn Distribution> {
+    let bounded = bounded_from_rows(rows);
+    if are_zero_or_one(rows.rewards()) {
+        return Arc::new(Binomial::new(1, &bounded.mean()));
+    }
+    bounded
+}
+
+pub fn are_zero_or_one(rewards: &[f64]) -> bool {
+    rewards.iter().all(|&reward| reward == 0.0 || reward == 1.0)
+}
+
+/// Like [`from_rows`], but its family is bounded whatever the rewards are.
+pub fn bounded_from_rows(rows: &Arc<LoggedRows>) -> Arc<dyn Distribution> {
     if let Some(weights) = weight_of_each_value(rows) {
         let sum: f64 = weights.iter().map(|(value, weight)| value * weight).sum();
         let total_weight: f64 = weights.iter().map(|(_, weight)| weight).sum();
         let mean = Number::Rounded(sum / total_weight);
-        if weights
-            .iter()
-            .all(|&(value, _)| value == 0.0 || value == 1.0)
-        {
-            return Arc::new(Binomial::new(1, &mean));
-        }
         return Arc::new(Discrete::new(weights, mean));
     }
     let rewards = rows.rewards().iter();

@@ -25,7 +25,7 @@ pub use histogram::Histogram;
 pub use interface::{DRAWS_PER_LEAP, Distribution, Walk};
 #[cfg(test)]
 pub use logged::from_log;
-pub use logged::{MAX_COUNTED_VALUES, from_rows};
+pub use logged::{MAX_COUNTED_VALUES, are_zero_or_one, bounded_from_rows, from_rows};
 #[cfg(test)]
 pub use logged_rows::BilledRow;
 pub use logged_rows::{BilledRows, LoggedRows};

@@ -386,3 +386,20 @@ fn counts_may_group_their_thousands() {
         "may mark either decimals or thousands",
     );
 }
+
+#[test]
+fn an_arm_of_zeros_and_ones_shares_the_range_of_the_other_scores() {
+    let log = "model,score\na,0\na,1\nb,0.5\nb,0.75\n";
+    let folder = Folder::with(&[("log", log)]);
+    let regret_of = |arms: &str| {
+        let scenario = format!("budget unlimited\n{arms}\npolicy kl_ucb\nhorizon 300\nruns 10");
+        case_in(&folder, &scenario)["policies"][0]["regret"]["mean"].take()
+    };
+    let declared = regret_of(
+        "arm a cost 0 reward discrete([0, 1], [0.5, 0.5])
+         arm b cost 0 reward discrete([0.5, 0.75], [0.5, 0.5])",
+    );
+    let from = r#"from "log"(name = "model", reward = "score")"#;
+    assert_eq!(regret_of(&format!("arms {from}")), declared);
+    assert_eq!(regret_of(&format!("arm a {from}\narm b {from}")), declared);
+}
