@@ -6,8 +6,9 @@ use foldhash::HashSet;
 use super::arm::LoggedArm;
 use super::columns::{Columns, Reading, Request, Selection};
 use super::error::{LogArgument, LogError, quoted};
+use super::heading_words::names_total_cost;
 use super::names::folded;
-use super::shape::{Candidates, Guess, could_be_totals};
+use super::shape::{Candidates, Guess, could_be_totals, read_as_totals};
 use super::survey::{ColumnKind, ColumnSample, Survey};
 use super::template::{self, PLACEHOLDER};
 use crate::diagnostic::Code;
@@ -31,6 +32,7 @@ impl Doubts<'_> {
             Self::of_mixed_arms,
             Self::of_odd_column,
             Self::of_totals,
+            Self::of_total_cost,
             Self::of_propensities,
             Self::of_single_rows,
         ];
@@ -110,14 +112,25 @@ impl Doubts<'_> {
             quoted(&trials.heading)
         );
         let mut better = written.clone();
-        better.trials = Some(trials.heading.clone());
-        if rewards.highest > 1.0 {
-            better.reward.reading = Reading::Total;
-            if let Some(cost) = &mut better.cost {
-                cost.reading = Reading::Total;
-            }
-        }
+        read_as_totals(&mut better, &trials.heading, rewards.highest > 1.0);
         Some(offer(message, "if the rows are totals, say so", &better))
+    }
+
+    /// A sum that is read as the cost of one pull makes an arm dearer the more it was tried.
+    fn of_total_cost(&self) -> Option<LogError> {
+        let mut better = self.request.columns.clone();
+        let cost = better.cost.as_mut()?;
+        let trials = better.trials.as_ref()?;
+        if cost.reading == Reading::Total || !names_total_cost(&cost.heading, trials)? {
+            return None;
+        }
+        let message = format!(
+            "column {} is read as the cost of one pull, but looks like that of all the row's {}",
+            quoted(&cost.heading),
+            quoted(trials)
+        );
+        cost.reading = Reading::Total;
+        Some(offer(message, "if it is a total, say so", &better).about(LogArgument::Cost))
     }
 
     fn of_propensities(&self) -> Option<LogError> {

@@ -53,8 +53,46 @@ const REWARDS: &[&str] = &[
 ];
 /// These are rewards too, if nothing better is logged.
 const PENALTIES: &[&str] = &[
-    "loss", "error", "failure", "failed", "latency", "ms", "second", "duration", "delay",
+    "loss",
+    "error",
+    "failure",
+    "failed",
+    "churn",
+    "churned",
+    "hallucination",
+    "hallucinated",
+    "refund",
+    "refunded",
+    "cancellation",
+    "cancelled",
+    "canceled",
+    "unsubscribe",
+    "unsubscribed",
+    "bounce",
+    "bounced",
+    "abandoned",
+    "complaint",
+    "escalated",
+    "refusal",
+    "refused",
+    "rejected",
+    "crash",
+    "crashed",
+    "timeout",
+    "incorrect",
+    "wrong",
+    "toxic",
+    "toxicity",
+    "latency",
+    "ms",
+    "second",
+    "duration",
+    "delay",
 ];
+/// These words for a reward do not say that more is better, as "churn rate" shows.
+const MEASURES: &[&str] = &["score", "outcome", "rate", "result"];
+/// These turn a penalty into its opposite, as in "error free".
+const NEGATIONS: &[&str] = &["no", "not", "non", "without", "free"];
 const TRIALS: &[&str] = &[
     "trial",
     "impression",
@@ -75,6 +113,20 @@ const TRIALS: &[&str] = &[
 ];
 /// These may stand beside a word for trials without changing what is counted.
 const COUNTING_WORDS: &[&str] = &["total", "num", "number", "of", "n", "count", "unique"];
+/// Trials of these kinds come from reports on campaigns, which sum their costs.
+const AUDIENCES: &[&str] = &[
+    "impression",
+    "impr",
+    "visitor",
+    "view",
+    "visit",
+    "session",
+    "sent",
+];
+/// Beside a word for a cost, these say that it is that of one pull.
+const AVERAGES: &[&str] = &["per", "avg", "average", "mean", "median", "unit", "each"];
+/// These say that it is that of many.
+const SUMS: &[&str] = &["total", "sum", "spend", "spent"];
 const PROPENSITIES: &[&str] = &["propensity", "pscore", "chance", "probability", "prob"];
 /// These are a whole heading. Any heading that ends in `id` is one of an identifier too.
 const IDENTIFIERS: &[&str] = &[
@@ -145,6 +197,12 @@ pub fn fit(heading: &str, role: Role) -> Option<Fit> {
             return None;
         }
     }
+    if role == Role::Penalty && has_any(&words, NEGATIONS) {
+        return None;
+    }
+    if role == Role::Reward && fit(heading, Role::Penalty).is_some() {
+        words.retain(|word| !is_in(MEASURES, word));
+    }
     let word = hints
         .iter()
         .position(|hint| words.iter().any(|word| is_form_of(hint, word)))?;
@@ -153,6 +211,25 @@ pub fn fit(heading: &str, role: Role) -> Option<Fit> {
         word,
         other_words: words.len().saturating_sub(1),
     })
+}
+
+/// Whether the heading is that of something of which less is better.
+pub fn names_penalty(heading: &str) -> bool {
+    fit(heading, Role::Penalty).is_some() && fit(heading, Role::Reward).is_none()
+}
+
+/// Whether a cost is the sum over its row's trials, if the headings of the two tell.
+pub fn names_total_cost(cost: &str, trials: &str) -> Option<bool> {
+    let cost = words(cost);
+    if has_any(&cost, AVERAGES) {
+        Some(false)
+    } else if has_any(&cost, SUMS) {
+        Some(true)
+    } else if has_any(&cost, &["price"]) {
+        Some(false)
+    } else {
+        has_any(&words(trials), AUDIENCES).then_some(true)
+    }
 }
 
 /// Whether the heading is that of an id, a counter of rows or a time.
@@ -165,6 +242,10 @@ pub fn names_identifier(heading: &str) -> bool {
         [only] => IDENTIFIERS.contains(&only.as_str()) && only.len() == heading.len(),
         _ => false,
     }
+}
+
+fn has_any(words: &[String], list: &[&str]) -> bool {
+    words.iter().any(|word| is_in(list, word))
 }
 
 fn is_in(list: &[&str], word: &str) -> bool {

@@ -186,15 +186,42 @@ fn without_sign(plain: &[u8]) -> &[u8] {
     }
 }
 
+/// The value of such a number if its mark did separate thousands.
+pub fn as_thousands(value: f64) -> f64 {
+    (value * 1000.0).round()
+}
+
 /// The number that a cell spells, if a lone point or comma is its decimal mark.
-pub fn likely_value(cell: &[u8]) -> Option<f64> {
-    let mut plain = Vec::new();
-    make_plain(cell, &mut plain);
-    fast_float2::parse(&plain).ok()
+#[derive(Clone, Copy, Debug)]
+pub struct LikelyNumber {
+    pub value: f64,
+    pub mark: Option<DecimalMark>,
+    /// Whether that mark may as well separate thousands.
+    pub is_ambiguous: bool,
+}
+
+impl LikelyNumber {
+    pub fn of(cell: &[u8]) -> Option<Self> {
+        let mut plain = Vec::new();
+        let mark = make_plain(cell, &mut plain);
+        Some(Self {
+            value: fast_float2::parse(&plain).ok()?,
+            mark,
+            is_ambiguous: is_ambiguous(&plain),
+        })
+    }
+
+    pub fn without_mark(value: f64) -> Self {
+        Self {
+            value,
+            mark: None,
+            is_ambiguous: false,
+        }
+    }
 }
 
 pub fn is_number(cell: &[u8]) -> bool {
-    likely_value(cell).is_some()
+    LikelyNumber::of(cell).is_some()
 }
 
 /// 1 for a word such as `TRUE` or `yes`, and 0 for its opposite.

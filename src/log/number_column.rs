@@ -87,7 +87,7 @@ impl NumberColumn {
             && number::is_ambiguous(&self.plain)
         {
             self.check_mark_agrees(mark.other(), cell, row)?;
-            return Ok((value * 1000.0).round());
+            return Ok(number::as_thousands(value));
         }
         if let Some(mark) = mark
             && self.proven_mark != Some(mark)

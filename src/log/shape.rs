@@ -1,7 +1,7 @@
 //! Guesses from a survey which of a log's columns is which.
 
 use super::columns::{Column, Columns, Reading};
-use super::heading_words::{Fit, Role, fit};
+use super::heading_words::{Fit, Role, fit, names_penalty, names_total_cost};
 use super::survey::{ColumnKind, ColumnSample, Survey};
 use super::template::PLACEHOLDER;
 use super::wide_shape::{Family, best_for, families};
@@ -73,16 +73,19 @@ impl Guess {
     pub fn of(survey: &Survey) -> Self {
         let long = Self::as_long(survey);
         let families = families(survey);
-        let named_family = best_for(Role::Reward, families.iter());
+        let costs = best_for(Role::Cost, families.iter());
+        // Several penalties may be measures of one pull, unless each has its own cost.
+        let priced = families
+            .iter()
+            .filter(|family| costs.is_some_and(|costs| costs.arms == family.arms));
+        let penalties = best_for(Role::Penalty, priced).filter(|_| long.lower_is_better);
+        let named_family = penalties.or_else(|| best_for(Role::Reward, families.iter()));
         if let Some(rewards) = named_family
             && !long.has_names_apart_from(&rewards.arms, survey)
         {
             return Self::as_wide(survey, rewards, &families);
         }
         // With no telling word in its headings, a log is wide if its columns of values are alike.
-        let is_surely_long = long.name.is_hinted(Role::Name)
-            || (long.name.likeliest().is_some() && long.reward.is_hinted(Role::Reward));
-        let costs = best_for(Role::Cost, families.iter());
         let all = families
             .iter()
             .find(|family| family.template == PLACEHOLDER);
@@ -95,7 +98,7 @@ impl Guess {
                 };
                 Self::as_wide(survey, &rewards, &families)
             }
-            (Some(all), _) if !is_surely_long && all.are_alike() => {
+            (Some(all), _) if !long.is_surely_long() && all.are_alike() => {
                 Self::as_wide(survey, all, &families)
             }
             _ => long,
@@ -109,6 +112,16 @@ impl Guess {
         } else {
             Self::as_long(survey)
         }
+    }
+
+    /// Whether the headings give the columns different roles, so that they are not several arms.
+    fn is_surely_long(&self) -> bool {
+        let has_reward = self.reward.is_hinted(Role::Reward);
+        let has_names = self.name.likeliest().is_some();
+        let has_cost_or_trials = self.cost.likeliest().or(self.trials.likeliest()).is_some();
+        self.name.is_hinted(Role::Name)
+            || (has_reward && has_names)
+            || ((has_reward || self.lower_is_better) && has_cost_or_trials)
     }
 
     /// Whether some column clearly names arms, and does not just pick one of `wide_arms`, as a
@@ -152,7 +165,6 @@ impl Guess {
         };
         if guess.reward.headings.is_empty() {
             guess.reward = take(Role::Penalty, ColumnSample::holds_values, |_| true);
-            guess.lower_is_better = guess.reward.is_hinted(Role::Penalty);
         }
         let column_of = |candidates: &Candidates| {
             let mut columns = survey.columns.iter();
@@ -188,6 +200,7 @@ impl Guess {
     }
 
     fn describe_rewards(&mut self, columns: &[&ColumnSample], survey: &Survey) {
+        self.lower_is_better = columns.iter().all(|column| names_penalty(&column.heading));
         self.reward_is_count = columns.iter().any(|column| column.highest > 1.0);
         self.has_blank_rewards = columns.iter().any(|column| column.filled < survey.rows);
     }
@@ -198,37 +211,44 @@ impl Guess {
 
     /// The likeliest arguments, unless no column could be the rewards. They may lack a name.
     pub fn columns(&self) -> Option<Columns> {
-        let trials = self.trials.likeliest().cloned();
-        let reading = |is_sum: bool| match trials {
-            Some(_) if is_sum => Reading::Total,
-            _ => Reading::Bare,
-        };
         let reward = Column {
-            heading: self.reward.likeliest()?.clone(),
-            reading: reading(self.reward_is_count),
             is_negated: self.lower_is_better,
+            ..Column::bare(self.reward.likeliest()?)
         };
-        // A table that sums its rewards sums its costs too, unless their heading says otherwise.
-        let cost = self.cost.likeliest().map(|heading| Column {
-            reading: reading(self.reward_is_count && !is_per_pull(heading)),
-            ..Column::bare(heading)
-        });
-        Some(Columns {
+        let mut columns = Columns {
             name: self.name.likeliest().cloned(),
-            cost,
+            cost: self.cost.likeliest().map(Column::bare),
             reward,
-            trials,
+            trials: None,
             propensity: self.propensity.likeliest().cloned(),
             skips_blanks: self.has_blank_rewards,
-        })
+        };
+        if let Some(trials) = self.trials.likeliest() {
+            read_as_totals(&mut columns, trials, self.reward_is_count);
+        }
+        Some(columns)
+    }
+
+    /// The heading of the costs, if nothing tells whether they are those of one pull or of a row.
+    pub fn unclear_cost(&self) -> Option<&String> {
+        let cost = self.cost.likeliest()?;
+        let is_told = names_total_cost(cost, self.trials.likeliest()?).is_some();
+        (!is_told && !self.reward_is_count).then_some(cost)
     }
 }
 
-fn is_per_pull(heading: &str) -> bool {
-    let heading = heading.to_lowercase();
-    ["price", "per", "avg", "mean"]
-        .iter()
-        .any(|word| heading.contains(word))
+/// Gives the columns their `trials`, and marks those that are sums over them.
+pub(super) fn read_as_totals(columns: &mut Columns, trials: &str, reward_is_count: bool) {
+    columns.trials = Some(trials.into());
+    if reward_is_count {
+        columns.reward.reading = Reading::Total;
+    }
+    // A table that sums its rewards sums its costs too, unless the headings say otherwise.
+    if let Some(cost) = &mut columns.cost
+        && names_total_cost(&cost.heading, trials).unwrap_or(reward_is_count)
+    {
+        cost.reading = Reading::Total;
+    }
 }
 
 /// Names are short words, or else whole numbers that repeat.

@@ -7,11 +7,11 @@ use foldhash::HashSet;
 use super::error::LogError;
 use super::format::Format;
 use super::header;
-use super::heading_words::names_identifier;
+use super::heading_words::{Role, fit, names_identifier};
 use super::headings::Headings;
 use super::json_lines::JsonLines;
 use super::names::folded;
-use super::number;
+use super::number::{self, DecimalMark, LikelyNumber};
 use super::row::Row;
 use super::row_reader::RowReader;
 use super::template::{self, PLACEHOLDER};
@@ -34,6 +34,8 @@ pub struct Survey {
     pub rows: usize,
     /// Whether the sample is the whole file.
     pub is_whole: bool,
+    /// The decimal mark that the file is expected to have.
+    usual_mark: DecimalMark,
 }
 
 /// What the first cells of one column look like.
@@ -51,7 +53,7 @@ pub struct ColumnSample {
     pub lowest: f64,
     pub highest: f64,
     pub has_fractions: bool,
-    numbers: usize,
+    numbers: Vec<LikelyNumber>,
     truth_words: usize,
     /// Whether each number is above all those before it.
     always_rises: bool,
@@ -85,6 +87,7 @@ impl Survey {
             columns: Vec::new(),
             rows: 0,
             is_whole: opening.is_whole,
+            usual_mark: DecimalMark::Point,
         };
         let outcome = match opening.format {
             Format::Csv => survey.sample_csv(&opening.text, wanted),
@@ -95,6 +98,9 @@ impl Survey {
             Err(_) => survey.is_whole = false,
             Ok(()) => survey.is_whole &= !survey.is_full(),
         }
+        for column in &mut survey.columns {
+            column.measure(survey.usual_mark);
+        }
         Ok(survey)
     }
 
@@ -102,6 +108,7 @@ impl Survey {
         let Some(header) = header::find(text, wanted)? else {
             return Ok(());
         };
+        self.usual_mark = header.usual_mark();
         self.add_new_columns(&header.headings);
         let mut rows = RowReader::new(&mut text, header.separator);
         while !self.is_full()
@@ -183,7 +190,7 @@ impl ColumnSample {
             lowest: f64::INFINITY,
             highest: f64::NEG_INFINITY,
             has_fractions: false,
-            numbers: 0,
+            numbers: Vec::new(),
             truth_words: 0,
             always_rises: true,
         }
@@ -201,9 +208,9 @@ impl ColumnSample {
         self.list_value(cell);
         if let Some(value) = number::truth_value(cell) {
             self.truth_words += 1;
-            self.add_number(value);
-        } else if let Some(value) = number::likely_value(cell) {
-            self.add_number(value);
+            self.numbers.push(LikelyNumber::without_mark(value));
+        } else {
+            self.numbers.extend(LikelyNumber::of(cell));
         }
     }
 
@@ -223,19 +230,39 @@ impl ColumnSample {
         }
     }
 
-    fn add_number(&mut self, value: f64) {
-        self.numbers += 1;
-        self.always_rises &= value > self.highest;
-        self.has_fractions |= value.fract() != 0.0;
-        self.lowest = self.lowest.min(value);
-        self.highest = self.highest.max(value);
+    /// This waits for the whole sample, since a later cell may show what an earlier `1,250` meant.
+    fn measure(&mut self, usual_mark: DecimalMark) {
+        let thousands_mark = self.thousands_mark(usual_mark);
+        for number in &self.numbers {
+            let mut value = number.value;
+            if number.is_ambiguous && number.mark == thousands_mark {
+                value = number::as_thousands(value);
+            }
+            self.always_rises &= value > self.highest;
+            self.has_fractions |= value.fract() != 0.0;
+            self.lowest = self.lowest.min(value);
+            self.highest = self.highest.max(value);
+        }
+    }
+
+    /// The mark of cells such as `1,250`, if it seems to separate thousands.
+    fn thousands_mark(&self, usual_mark: DecimalMark) -> Option<DecimalMark> {
+        let mut numbers = self.numbers.iter();
+        let mark = numbers.clone().find(|number| number.is_ambiguous)?.mark?;
+        let is_proven_decimal =
+            numbers.any(|number| number.mark == Some(mark) && !number.is_ambiguous);
+        // Where a point is usual it is taken on trust, except among trials, which have no fractions.
+        let is_usual_point = mark == DecimalMark::Point && mark == usual_mark;
+        let is_trusted = is_usual_point && fit(&self.heading, Role::Trials).is_none();
+        (!is_proven_decimal && !is_trusted).then_some(mark)
     }
 
     pub fn kind(&self) -> ColumnKind {
-        let counts_rows = self.always_rises && self.numbers >= FEWEST_IN_SERIAL;
+        let numbers = self.numbers.len();
+        let counts_rows = self.always_rises && numbers >= FEWEST_IN_SERIAL;
         // Text may have the odd number in it, and more often a word such as "no" or "F".
-        let plain_numbers = self.numbers - self.truth_words;
-        let is_text = 10 * plain_numbers < self.filled && 2 * self.numbers < self.filled;
+        let plain_numbers = numbers - self.truth_words;
+        let is_text = 10 * plain_numbers < self.filled && 2 * numbers < self.filled;
         if self.filled == 0 {
             ColumnKind::Blank
         } else if is_text {

@@ -14,6 +14,12 @@ fn scenario_for(file: &str, log: &str) -> String {
     folder.read("it.bandit")
 }
 
+#[track_caller]
+fn assert_is_read_with(log: &str, line: &str) {
+    let scenario = scenario_for("log.txt", log);
+    assert!(scenario.contains(line), "expected {line}\nin {scenario}");
+}
+
 #[test]
 fn each_shape_gets_the_line_that_reads_it() {
     let logs = [
@@ -50,11 +56,98 @@ fn each_shape_gets_the_line_that_reads_it() {
             "score\n0.5\n0.25\n",
             r#"arm log from "log.txt"(reward = "score")"#,
         ),
+        (
+            "score,cost\n0.5,0.3\n0.25,0.4\n",
+            r#"arm log from "log.txt"(cost = "cost", reward = "score")"#,
+        ),
+        (
+            "clicks,impressions\n30,1000\n4,20\n",
+            r#"arm log from "log.txt"(reward = total("clicks"), trials = "impressions")"#,
+        ),
     ];
     for (log, line) in logs {
-        let scenario = scenario_for("log.txt", log);
-        assert!(scenario.contains(line), "{scenario}");
+        assert_is_read_with(log, line);
     }
+}
+
+#[test]
+fn the_headings_tell_a_total_cost_from_that_of_one_pull() {
+    for (headings, cost) in [
+        ("requests,total_cost", r#"total("total_cost")"#),
+        ("requests,spend", r#"total("spend")"#),
+        ("requests,totalPrice", r#"total("totalPrice")"#),
+        ("impressions,cost", r#"total("cost")"#),
+        ("impressions,experiment_cost", r#"total("experiment_cost")"#),
+        ("impressions,price", r#""price""#),
+        ("requests,avg_total_cost", r#""avg_total_cost""#),
+        ("requests,spend_per_request", r#""spend_per_request""#),
+        ("requests,cost", r#""cost""#),
+    ] {
+        let log = format!("model,accuracy,{headings}\na,0.5,1000,2\nb,0.9,100,3\n");
+        assert_is_read_with(
+            &log,
+            &format!("cost = {cost}, reward = \"accuracy\", trials"),
+        );
+    }
+}
+
+#[test]
+fn a_cost_that_could_be_either_is_a_doubt() {
+    let has_doubt = |cost: &str| {
+        let log = format!("model,accuracy,requests,{cost}\na,0.5,1000,2\nb,0.9,100,3\n");
+        scenario_for("log.csv", &log).contains(&format!("write total(\"{cost}\")"))
+    };
+    assert!(has_doubt("usd"));
+    assert!(!has_doubt("price") && !has_doubt("spend"));
+}
+
+#[test]
+fn counts_may_group_their_thousands() {
+    for log in [
+        "ad,impressions,clicks\na,\"10,000\",350\nb,\"12,000\",90\n",
+        "ad,impressions,clicks\na,\"1,212,500\",\"1,350\"\nb,\"12,345\",90\n",
+        "ad;impressions;clicks\na;10.000;1.350\nb;12.500;90\n",
+    ] {
+        assert_is_read_with(log, r#"reward = total("clicks"), trials = "impressions")"#);
+    }
+    for log in [
+        "ad,impressions,score\na,10000,1.350\nb,12000,2.125\n",
+        "ad;impressions;score\na;10000;1,350\nb;12000;2,5\n",
+    ] {
+        assert_is_read_with(log, r#"reward = "score")"#);
+    }
+}
+
+#[test]
+fn counts_that_could_be_read_in_two_ways_are_not_dropped() {
+    let log = "ad,impressions,ctr\na,12.500,0.03\nb,10.250,0.04\n";
+    let folder = Folder::with(&[("log.csv", log)]);
+    let message = folder.run(&["new", "it", "--from", "log.csv"]).failure(1);
+    assert!(message.contains("12.500"), "{message}");
+}
+
+#[test]
+fn less_of_a_bad_outcome_is_better() {
+    for (heading, sign) in [
+        ("churned", "-"),
+        ("hallucinated", "-"),
+        ("refunded", "-"),
+        ("churn_rate", "-"),
+        ("toxicity_score", "-"),
+        ("not_churned", ""),
+        ("error_free_rate", ""),
+        ("success_after_error", ""),
+    ] {
+        let log = format!("variant,{heading}\na,0\na,1\nb,0\nb,0\n");
+        assert_is_read_with(&log, &format!("reward = {sign}\"{heading}\""));
+    }
+    let wide = "prompt,a_churned,b_churned\nhow,0,1\nwhy,1,1\n";
+    assert_is_read_with(wide, r#"(reward = -"{arm}")"#);
+    let priced = "a_error_rate,b_error_rate,a_cost,b_cost\n0.5,0.1,1,3\n0.4,0.2,1,3\n";
+    assert_is_read_with(
+        priced,
+        r#"(cost = "{arm}_cost", reward = -"{arm}_error_rate")"#,
+    );
 }
 
 #[test]

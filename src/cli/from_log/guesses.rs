@@ -64,6 +64,12 @@ pub fn doubts(guess: &Guess, survey: &Survey) -> Vec<String> {
             sentences.push(format!("`{argument}` could be {all}. The first was taken."));
         }
     }
+    if let Some(cost) = guess.unclear_cost() {
+        let cost = as_string(cost);
+        sentences.push(format!(
+            "If {cost} is for all a row's trials, write total({cost}). It was taken for one pull."
+        ));
+    }
     // Columns that merely look alike may as well be several measures of one pull.
     let has_bare_arms = guess.is_wide() && guess.reward.headings == ["{arm}"];
     let could_name_arms = |column: &&ColumnSample| {

@@ -153,3 +153,15 @@ fn an_arm_that_takes_the_rows_of_others_is_doubted() {
     );
     assert_eq!(found("both"), [""; 0]);
 }
+
+#[test]
+fn a_total_cost_is_not_taken_for_that_of_one_pull_in_silence() {
+    let log = "model,requests,accuracy,total_cost\na,1000,0.5,2\nb,100,0.9,3\n";
+    let right =
+        r#"name = "model", cost = total("total_cost"), reward = "accuracy", trials = "requests""#;
+    let bare = r#"name = "model", cost = "total_cost", reward = "accuracy""#;
+    assert_only(diagnostics(log, bare), right);
+    let with_trials = format!("{bare}, trials = \"requests\"");
+    assert_only(diagnostics(log, &with_trials), right);
+    assert!(diagnostics(log, right).is_empty());
+}
