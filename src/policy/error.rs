@@ -6,7 +6,10 @@ use crate::formula::{Fault, value_in_words};
 use crate::model::{ArmId, DeclaredId};
 use crate::text::significant;
 
+/// Its tag is a whole word. With a tag of one byte, each decision is written to its `Result` in small
+/// pieces, and reading it back then stalls the processor.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u64)]
 pub enum PolicyError {
     /// A formula gave an arm NaN, or gave the LP the score −∞.
     Value {
