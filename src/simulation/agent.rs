@@ -153,6 +153,14 @@ impl<State: PolicyState + ?Sized> Agent<State> {
         self.ledger.settle(ticket.held, ticket.held);
     }
 
+    /// Issues one pull of an arm whose cost is fixed, and pays for it at once.
+    #[inline(always)]
+    pub(super) fn pull_at_fixed_cost(&mut self, arm: ArmId) {
+        self.history.add_pulls(arm, 1);
+        let surplus = self.problem.prices.surplus(arm);
+        self.ledger.settle(0, -Units::from(surplus));
+    }
+
     /// Takes in one or more rewards of pulls that have been issued.
     #[inline(always)]
     pub fn observe(&mut self, arm: ArmId, rewards: Summary) {

@@ -29,7 +29,8 @@ pub struct Run<'a, State> {
     late_rewards: Option<Box<LateRewards>>,
     /// Room for the late rewards of a walk.
     span_rewards: SpanRewards,
-    /// Whether the regime is steady and the rewards are immediate, which allows a quicker path.
+    /// Whether the regime is steady, the rewards are immediate and nothing is traced, which allows a
+    /// quicker path.
     is_simple: bool,
     recorder: Recorder<'a>,
     /// The next period after which the run is measured, or late rewards need seeing to.
@@ -102,6 +103,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
         Self {
             trace: Some(Trace::new(last_period)),
             last_period,
+            is_simple: false,
             ..self
         }
     }
@@ -222,15 +224,23 @@ impl<'a, State: PolicyState> Run<'a, State> {
             _ => {}
         }
         // Most plans are one pull, and for those the general way would take twice as long.
-        if let Plan::Pull(arm) = plan
-            && self.trace.is_none()
-        {
-            let ticket = self.agent.issue_stretch(Stretch::one(arm));
-            self.answer(ticket);
-            self.end_step();
-        } else {
-            self.follow(plan, reason);
+        match plan {
+            Plan::Pull(arm) if self.is_simple => self.pull_simply(arm),
+            Plan::Pull(arm) if self.trace.is_none() => {
+                let ticket = self.agent.issue_stretch(Stretch::one(arm));
+                self.answer_any(ticket);
+            }
+            _ => return self.follow(plan, reason),
         }
+        self.end_step();
+    }
+
+    /// The reward is drawn first, because the next decision waits for it.
+    #[inline(always)]
+    fn pull_simply(&mut self, arm: ArmId) {
+        let reward = self.sources[arm].draw_one();
+        self.agent.pull_at_fixed_cost(arm);
+        self.agent.observe(arm, Summary::of_one(reward));
     }
 
     #[inline(never)]
