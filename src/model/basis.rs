@@ -141,7 +141,7 @@ impl Bases {
     }
 
     /// Replaces the set. `fill` must push the arms on the line in cost order.
-    #[inline]
+    #[inline(always)]
     pub fn refill(
         &mut self,
         at_budget: ArmRange,
@@ -150,7 +150,12 @@ impl Bases {
     ) {
         self.arms.clear();
         fill(&mut self.arms);
-        let count_before = |rank| self.arms.iter().filter(|arm| arm.rank() < rank).count();
+        // Where the arms that tie are all of one group, as with no budget, no search is needed.
+        let count_before = |rank| match self.arms[..] {
+            [first, ..] if rank <= first.rank() => 0,
+            [.., last] if last.rank() < rank => self.arms.len(),
+            _ => self.arms.partition_point(|arm| arm.rank() < rank),
+        };
         let ranks = at_budget.ranks();
         self.at_budget = count_before(ranks.start)..count_before(ranks.end);
         self.is_flat = is_flat;
@@ -191,12 +196,14 @@ impl Bases {
         &self.arms[self.at_budget.end..]
     }
 
+    #[inline]
     pub fn count(&self) -> u64 {
         let pairs = self.savers().len() as u64 * self.dear().len() as u64;
         self.singles().len() as u64 + pairs
     }
 
     /// The single arms are numbered first, and then the pairs.
+    #[inline(always)]
     pub fn get(&self, number: u64) -> Basis {
         let Some(pair) = number.checked_sub(self.singles().len() as u64) else {
             return Basis::Single(self.singles()[number as usize]);
@@ -209,6 +216,7 @@ impl Bases {
     }
 
     /// Draws one of the bases uniformly.
+    #[inline(always)]
     pub fn pick(&self, stream: &mut Stream) -> Basis {
         self.get(stream.random_range(0..self.count()))
     }

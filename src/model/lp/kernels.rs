@@ -7,7 +7,12 @@ use std::sync::LazyLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
 
-const LANES: usize = 8;
+use crate::model::ArmId;
+
+pub const LANES: usize = 8;
+
+/// The marks of this many positions fill one word.
+pub const WORD: usize = u64::BITS as usize;
 
 /// With fewer arms than this, choosing the vector instructions costs more than they save.
 const FEWEST_FOR_VECTORS: usize = 2 * LANES;
@@ -132,23 +137,23 @@ fn worths<S: Simd>(simd: S, scores: &[f64], surpluses: &[f64], price: f64) -> f6
     f64x8::from_slice(simd, scores) + f64x8::from_slice(simd, surpluses) * price
 }
 
-/// Sets each of `values` to intercept + slope·x.
+/// The numbers of the bits that are set, from the lowest.
 #[inline(always)]
-pub fn fill_lines(values: &mut [f64], intercepts: &[f64], slopes: &[f64], x: f64) {
-    #[inline(always)]
-    fn fill(values: &mut [f64], intercepts: &[f64], slopes: &[f64], x: f64) {
-        for (value, (intercept, slope)) in values.iter_mut().zip(intercepts.iter().zip(slopes)) {
-            *value = intercept + slope * x;
-        }
-    }
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    // A list takes these in faster for knowing how many there are.
+    (0..bits.count_ones()).map(move |_| {
+        let lowest = bits.trailing_zeros() as usize;
+        // This clears the lowest bit that is set.
+        bits &= bits - 1;
+        lowest
+    })
+}
 
-    if values.len() >= FEWEST_FOR_VECTORS {
-        return dispatch!(*WIDEST, _simd => fill(values, intercepts, slopes, x));
-    }
-    // The shape of this loop keeps the compiler from using vectors, whose loads would have to
-    // wait for the entries that have just been stored.
-    for i in (0..FEWEST_FOR_VECTORS).take_while(|&i| i < intercepts.len()) {
-        fill(&mut values[i..=i], &intercepts[i..=i], &slopes[i..=i], x);
+/// Adds to `list` an arm for each bit that is set. The lowest bit stands for the rank `first`.
+#[inline(always)]
+pub fn list_marked(first: usize, marks: u64, list: &mut Vec<ArmId>) {
+    if marks != 0 {
+        list.extend(set_bits(marks).map(|bit| ArmId::at_rank(first + bit)));
     }
 }
 
@@ -161,35 +166,57 @@ pub fn for_each_reaching(
     price: f64,
     mut visit: impl FnMut(usize),
 ) {
-    /// Sets a bit for each of up to 64 positions that reaches the level.
-    #[inline(always)]
-    fn mark<S: Simd>(simd: S, level: f64, scores: &[f64], surpluses: &[f64], price: f64) -> u64 {
-        let mut marks = 0;
-        let chunks = scores
-            .chunks_exact(LANES)
-            .zip(surpluses.chunks_exact(LANES));
-        for (chunk, (scores, surpluses)) in chunks.enumerate() {
-            let reaching = worths(simd, scores, surpluses, price).simd_ge(level);
-            marks |= reaching.to_bitmask() << (chunk * LANES);
+    for (word, (scores, surpluses)) in scores.chunks(WORD).zip(surpluses.chunks(WORD)).enumerate() {
+        let marks =
+            dispatch!(*WIDEST, simd => mark_reaching(simd, level, scores, surpluses, price));
+        for bit in set_bits(marks) {
+            visit(WORD * word + bit);
         }
-        marks
     }
+}
 
-    let in_lanes = scores.len() / LANES * LANES;
-    let words = scores[..in_lanes].chunks(64).zip(surpluses.chunks(64));
-    for (word, (scores, surpluses)) in words.enumerate() {
-        let mut marks = dispatch!(*WIDEST, simd => mark(simd, level, scores, surpluses, price));
-        while marks != 0 {
-            visit(64 * word + marks.trailing_zeros() as usize);
-            // This clears the lowest bit that is set.
-            marks &= marks - 1;
+/// Adds the same positions to `list` as arms, of which the first position has the rank `first`.
+#[inline(never)]
+pub fn list_reaching(
+    level: f64,
+    scores: &[f64],
+    surpluses: &[f64],
+    price: f64,
+    first: usize,
+    list: &mut Vec<ArmId>,
+) {
+    let words = scores.chunks(WORD).zip(surpluses.chunks(WORD));
+    // The listing too is quicker with the newer instructions.
+    dispatch!(*WIDEST, simd => {
+        for (word, (scores, surpluses)) in words.enumerate() {
+            let marks = mark_reaching(simd, level, scores, surpluses, price);
+            list_marked(first + WORD * word, marks, list);
         }
+    });
+}
+
+/// Sets a bit for each of up to 64 positions whose worth is at least `level`.
+#[inline(always)]
+fn mark_reaching<S: Simd>(
+    simd: S,
+    level: f64,
+    scores: &[f64],
+    surpluses: &[f64],
+    price: f64,
+) -> u64 {
+    let mut marks = 0;
+    let chunks = scores
+        .chunks_exact(LANES)
+        .zip(surpluses.chunks_exact(LANES));
+    for (chunk, (scores, surpluses)) in chunks.enumerate() {
+        let reaching = worths(simd, scores, surpluses, price).simd_ge(level);
+        marks |= reaching.to_bitmask() << (chunk * LANES);
     }
-    for position in in_lanes..scores.len() {
-        if scores[position] + price * surpluses[position] >= level {
-            visit(position);
-        }
+    for position in scores.len() / LANES * LANES..scores.len() {
+        let reaches = scores[position] + price * surpluses[position] >= level;
+        marks |= u64::from(reaches) << position;
     }
+    marks
 }
 
 #[cfg(test)]

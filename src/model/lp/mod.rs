@@ -2,10 +2,12 @@
 
 mod billed;
 mod kernels;
+mod lines;
 mod solver;
 mod stable_region;
 
 pub use billed::BilledLp;
-pub use kernels::{TopTwo, WIDEST, fill_lines, for_each_reaching};
+pub use kernels::{TopTwo, WIDEST, for_each_reaching};
+pub use lines::{Line, Lines};
 pub use solver::{Lp, LpOptimum, ROUNDING};
 pub use stable_region::StableRegion;

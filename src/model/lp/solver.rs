@@ -4,7 +4,8 @@
 //! optimum is a line, value − price·δ, that passes through the arms of its basis and that no
 //! other arm lies above. An arm's *worth* is score + price·δ, which is at most the line's value.
 
-use super::kernels::{TopTwo, for_each_reaching, larger};
+use super::Lines;
+use super::kernels::{TopTwo, larger, list_reaching};
 use crate::model::{ArmId, ArmRange, Bases, Basis, PerArm, Prices};
 
 /// Scores that differ by less than this share of their size differ by rounding alone, and tie.
@@ -110,6 +111,12 @@ impl Lp {
     #[inline(always)]
     pub(super) fn surplus(&self, arm: ArmId) -> f64 {
         self.surpluses[arm]
+    }
+
+    /// Fills `ties` with the arms that tied as the highest of `lines`. No arm may be dear.
+    #[inline(always)]
+    pub fn ties_of_lines(&self, lines: &Lines, ties: &mut Bases) {
+        ties.refill(self.at_budget.clone(), true, |arms| lines.list_tied(arms));
     }
 
     /// The share of a pair's pulls that go to its dear arm.
@@ -241,24 +248,40 @@ impl Lp {
         optimum.value - (score + optimum.price * self.surpluses[arm])
     }
 
+    /// Adds to `list` each of `arms` whose worth at this price is at least `level`, in order.
+    #[inline(always)]
+    pub fn list_reaching(
+        &self,
+        scores: &PerArm<f64>,
+        arms: ArmRange,
+        level: f64,
+        price: f64,
+        list: &mut Vec<ArmId>,
+    ) {
+        let scores = &scores.values()[arms.ranks()];
+        let surpluses = &self.surpluses.values()[arms.ranks()];
+        list_reaching(level, scores, surpluses, price, arms.ranks().start, list);
+    }
+
     /// Fills `ties` with every basis that is optimal but for rounding.
+    #[inline(never)]
     pub fn ties(&self, scores: &PerArm<f64>, optimum: &LpOptimum, ties: &mut Bases) {
-        let is_on_the_line = |arm: ArmId| {
+        let in_play = ArmRange::of_ranks(0..self.dear.ranks().end);
+        let is_flat = optimum.price == 0.0;
+        let tolerance = self.tolerance(optimum);
+        let is_on_the_line = |&arm: &ArmId| {
             let distance = self.reduced_cost(optimum, arm, scores[arm]);
             distance <= optimum.tolerance.at(self.surpluses[arm]) || optimum.basis.contains(arm)
         };
-        // A quick pass with vectors finds the arms that are near the line.
-        let near = optimum.value - 2.0 * self.tolerance(optimum);
-        let in_play = ..self.dear.ranks().end;
-        let values = &scores.values()[in_play];
-        let surpluses = &self.surpluses.values()[in_play];
-        ties.refill(self.at_budget.clone(), optimum.price == 0.0, |arms| {
-            for_each_reaching(near, values, surpluses, optimum.price, |rank| {
-                let arm = ArmId::at_rank(rank);
-                if is_on_the_line(arm) {
-                    arms.push(arm);
-                }
-            });
+        ties.refill(self.at_budget.clone(), is_flat, |arms| {
+            if is_flat && tolerance.is_finite() {
+                // A flat line has the same tolerance at every cost, so the vectors do it all.
+                return self.list_reaching(scores, in_play, optimum.value - tolerance, 0.0, arms);
+            }
+            // A quick pass with vectors finds the arms that are near the line.
+            let near = optimum.value - 2.0 * tolerance;
+            self.list_reaching(scores, in_play, near, optimum.price, arms);
+            arms.retain(is_on_the_line);
         });
     }
 }

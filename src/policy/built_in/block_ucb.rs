@@ -173,7 +173,13 @@ impl BlockUcbState {
             if let Some(score) = values.table.exact_score(view.rewards(), arm, level) {
                 values.scores[arm] = score;
             }
-            let value = values.value(lp, &unraised, arm);
+            // An arm that stays below the line or on it leaves the value as it is.
+            let adds_nothing = lp.reduced_cost(&unraised, arm, values.scores[arm]) >= 0.0;
+            let value = if adds_nothing && view.problem.allows_shortcuts() {
+                unraised.value
+            } else {
+                values.value(lp, &unraised, arm)
+            };
             if value > highest + tolerance {
                 highest = value;
                 tolerance = ROUNDING * value.abs();
@@ -213,8 +219,8 @@ impl PolicyState for BlockUcbState {
     }
 
     #[inline]
-    fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
-        self.values.table.observed(arm);
+    fn observed(&mut self, view: &View, arm: ArmId, _: Summary) {
+        self.values.table.observed(view.rewards(), arm);
     }
 
     fn fence(&mut self, view: &View) -> Option<Fence> {

@@ -7,7 +7,7 @@
 use rand::RngExt;
 
 use super::KeptTie;
-use crate::model::lp::{BilledLp, Lp, LpOptimum};
+use crate::model::lp::{BilledLp, Lines, Lp, LpOptimum};
 use crate::model::{ArmId, Bases, Basis, PerArm, Regime, Stream};
 use crate::policy::pacing::seems_to_save;
 use crate::policy::{Problem, View};
@@ -28,7 +28,9 @@ pub struct BasisChooser {
     last: Basis,
     /// The bases that tied in the last solve that had a tie.
     ties: Bases,
-    /// The arms that tied in the last decision, with their scores. It is empty if none did.
+    /// The same for the last decision that had a tie.
+    decided_ties: Bases,
+    /// Once ties are no longer drawn, the arms that tied in the last decision, with their scores.
     tied_arms: Vec<(ArmId, f64)>,
     tie_break: TieBreak,
 }
@@ -47,6 +49,7 @@ impl BasisChooser {
             billed_lp: (!problem.is_steady()).then(|| Box::new(BilledLp::new(&problem.prices))),
             last: Basis::CHEAPEST,
             ties: Bases::default(),
+            decided_ties: Bases::default(),
             tied_arms: Vec::new(),
             tie_break: TieBreak::Drawn { tie_length: 0 },
         }
@@ -89,8 +92,30 @@ impl BasisChooser {
         stream: &mut Stream,
     ) -> LpOptimum {
         let optimum = self.solve(view, scores, stream);
-        self.remember_tie(view, &optimum, scores, stream);
+        self.remember(view, &optimum, scores, stream);
         optimum
+    }
+
+    /// Chooses where no arm is dear, and each arm's score is its line at `clock`.
+    #[inline(always)]
+    pub fn choose_highest(
+        &mut self,
+        view: &View,
+        lines: &mut Lines,
+        clock: f64,
+        stream: &mut Stream,
+    ) -> ArmId {
+        if let Some(arm) = lines.highest(clock) {
+            self.last = Basis::Single(arm);
+            self.forget_tie();
+        } else {
+            view.problem.lp.ties_of_lines(lines, &mut self.ties);
+            self.break_tie(stream);
+            self.remember_tie(view, |arm| lines.of(arm).at(clock), stream);
+        }
+        let arm = self.last.cheap();
+        lines.hold(arm);
+        arm
     }
 
     /// Chooses as if every score were exact, where some are only upper bounds.
@@ -130,7 +155,7 @@ impl BasisChooser {
                 }
             }
             if were_all_exact {
-                self.remember_tie(view, &optimum, scores, stream);
+                self.remember(view, &optimum, scores, stream);
                 break;
             }
         }
@@ -167,7 +192,7 @@ impl BasisChooser {
     /// The tie of the last decision, if the chooser will keep its basis for as long as that lasts.
     #[inline(always)]
     pub fn kept_tie(&self, view: &View) -> Option<KeptTie> {
-        if self.tied_arms.is_empty() || matches!(self.tie_break, TieBreak::Drawn { .. }) {
+        if self.tied_arms.is_empty() {
             return None;
         }
         KeptTie::new(view, self.last, &self.tied_arms)
@@ -198,16 +223,22 @@ impl BasisChooser {
                 None => view.problem.lp.ties(scores, &optimum, &mut self.ties),
                 Some(lp) => lp.ties(&optimum, &mut self.ties),
             }
-            self.last = match self.tie_break {
-                TieBreak::Drawn { .. } => self.ties.pick(stream),
-                TieBreak::Fixed { position } => self.ties.at(position),
-            };
+            self.break_tie(stream);
         }
         optimum
     }
 
     #[inline(always)]
-    fn remember_tie(
+    fn break_tie(&mut self, stream: &mut Stream) {
+        self.last = match self.tie_break {
+            TieBreak::Drawn { .. } => self.ties.pick(stream),
+            TieBreak::Fixed { position } => self.ties.at(position),
+        };
+    }
+
+    /// Notes whether the decision that has just been made had a tie.
+    #[inline(always)]
+    fn remember(
         &mut self,
         view: &View,
         optimum: &LpOptimum,
@@ -215,31 +246,45 @@ impl BasisChooser {
         stream: &mut Stream,
     ) {
         if optimum.is_unique {
-            return self.tied_arms.clear();
+            self.forget_tie();
+        } else {
+            self.remember_tie(view, |arm| scores[arm], stream);
         }
-        let arms = self.ties.arms();
-        if let TieBreak::Drawn { tie_length } = &mut self.tie_break {
-            let is_the_same = arms.iter().eq(self.tied_arms.iter().map(|(arm, _)| arm));
-            // A tie that late rewards may yet break must keep spreading the pulls over its arms.
-            let history = view.history;
-            let is_awaited = |&arm: &ArmId| history.pulls[arm] > history.rewards.seen[arm];
-            let may_leap = view.problem.is_steady() && !arms.iter().any(is_awaited);
-            *tie_length = if is_the_same && may_leap {
-                *tie_length + 1
-            } else {
-                1
-            };
-            if *tie_length == LONGEST_DRAWN_TIE {
-                self.tie_break = TieBreak::Fixed {
-                    position: stream.random(),
-                };
-                // This decision was still drawn, so it says nothing of the next.
-                return self.tied_arms.clear();
-            }
-        }
+    }
+
+    #[inline(always)]
+    fn forget_tie(&mut self) {
         self.tied_arms.clear();
-        self.tied_arms
-            .extend(arms.iter().map(|&arm| (arm, scores[arm])));
+        if let TieBreak::Drawn { tie_length } = &mut self.tie_break {
+            *tie_length = 0;
+        }
+    }
+
+    #[inline(always)]
+    fn remember_tie(&mut self, view: &View, score: impl Fn(ArmId) -> f64, stream: &mut Stream) {
+        let arms = self.ties.arms();
+        let TieBreak::Drawn { tie_length } = &mut self.tie_break else {
+            self.tied_arms.clear();
+            let with_scores = arms.iter().map(|&arm| (arm, score(arm)));
+            self.tied_arms.extend(with_scores);
+            return;
+        };
+        // A tie that late rewards may yet break must keep spreading the pulls over its arms.
+        let history = view.history;
+        let is_awaited = |&arm: &ArmId| history.pulls[arm] > history.rewards.seen[arm];
+        let goes_on = *tie_length > 0
+            && arms == self.decided_ties.arms()
+            && view.problem.is_steady()
+            && !arms.iter().any(is_awaited);
+        *tie_length = if goes_on { *tie_length + 1 } else { 1 };
+        if *tie_length == LONGEST_DRAWN_TIE {
+            // This decision was still drawn, so it says nothing of the next, and no tie is kept.
+            self.tie_break = TieBreak::Fixed {
+                position: stream.random(),
+            };
+        }
+        // The next tie overwrites the older list, so none is ever copied.
+        std::mem::swap(&mut self.ties, &mut self.decided_ties);
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::model::{ArmId, Interval, PerArm, Stream, Summary};
 use crate::policy::{
-    Decision, Fence, PlayMode, PolicyError, PolicyState, Problem, Repetition, View,
+    Decision, Fence, Plan, PlayMode, PolicyError, PolicyState, Problem, Reason, Repetition, View,
 };
 
 pub struct Optimist<S> {
@@ -17,16 +17,20 @@ pub struct Optimist<S> {
     scores: PerArm<f64>,
     chooser: BasisChooser,
     search: FenceSearch,
+    /// With a linear score and no dear arm, the LP only asks which of the table's lines is highest.
+    plays_highest_line: bool,
 }
 
 impl<S: Score> Optimist<S> {
     pub fn new(score: S, problem: &Problem) -> Self {
+        let is_money_no_object = problem.is_steady() && problem.prices.dear().is_empty();
         Self {
             table: ScoreTable::new(score, problem),
             rebate_table: (!problem.is_steady()).then(|| Box::new(ScoreTable::new(score, problem))),
             scores: problem.per_arm(0.0),
             chooser: BasisChooser::new(problem),
             search: FenceSearch::new(),
+            plays_highest_line: S::IS_LINEAR && problem.allows_shortcuts() && is_money_no_object,
         }
     }
 }
@@ -34,6 +38,15 @@ impl<S: Score> Optimist<S> {
 impl<S: Score> PolicyState for Optimist<S> {
     #[inline(always)]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
+        if S::IS_LINEAR && self.plays_highest_line && view.history.has_seen_every_arm() {
+            let clock = S::clock(view.history.periods);
+            let lines = self.table.ceilings_mut();
+            let arm = self.chooser.choose_highest(view, lines, clock, stream);
+            return Ok(Decision {
+                plan: Plan::Pull(arm),
+                reason: Reason::Spend,
+            });
+        }
         if let Some(opening) = opening(view) {
             return Ok(opening);
         }
@@ -64,14 +77,14 @@ impl<S: Score> PolicyState for Optimist<S> {
     }
 
     #[inline(always)]
-    fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
-        self.table.observed(arm);
+    fn observed(&mut self, view: &View, arm: ArmId, _: Summary) {
+        self.table.observed(view.rewards(), arm);
     }
 
     #[inline(always)]
-    fn billed(&mut self, _: &View, arm: ArmId) {
+    fn billed(&mut self, view: &View, arm: ArmId) {
         if let Some(table) = &mut self.rebate_table {
-            table.observed(arm);
+            table.observed(view.rebates(), arm);
         }
     }
 

@@ -1,5 +1,6 @@
 //! What an optimistic score must offer, so that `Optimist` can play it and leap with it.
 
+use crate::model::lp::Line;
 use crate::model::{ArmId, Family, Interval};
 use crate::policy::Evidence;
 
@@ -44,11 +45,7 @@ pub trait Score: Copy + Send + 'static {
 }
 
 /// A straight line in the clock that stays above an arm's score until the arm is next observed.
-#[derive(Clone, Copy)]
-pub struct Ceiling {
-    pub intercept: f64,
-    pub slope: f64,
-}
+pub type Ceiling = Line;
 
 impl Ceiling {
     /// The line of this slope through an arm's present score.
@@ -60,10 +57,5 @@ impl Ceiling {
             intercept: score + HEADROOM * (score - mean) - slope * clock,
             slope,
         }
-    }
-
-    #[inline(always)]
-    pub fn at(self, clock: f64) -> f64 {
-        self.intercept + self.slope * clock
     }
 }

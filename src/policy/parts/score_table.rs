@@ -4,16 +4,14 @@
 //! and an arm below it cannot change the LP's answer, so it needs no exact score. Its ceiling
 //! stands in for it, until that reaches the line or the arm is observed again.
 
-use super::{Candidate, Ceiling, Score};
-use crate::model::lp::fill_lines;
+use super::{Candidate, Score};
+use crate::model::lp::Lines;
 use crate::model::{ArmId, ArmSet, Basis, Interval, PerArm};
 use crate::policy::{Evidence, Problem};
 
 pub struct ScoreTable<S> {
     score: S,
-    /// The two halves of each arm's ceiling are kept apart, so that vectors can read them.
-    intercepts: PerArm<f64>,
-    slopes: PerArm<f64>,
+    ceilings: Lines,
     /// The period in which each arm's exact score was last worked out.
     scored_in: PerArm<u64>,
     /// The arms that have no valid ceiling, and so need an exact score at the next decision.
@@ -24,8 +22,7 @@ impl<S: Score> ScoreTable<S> {
     pub fn new(score: S, problem: &Problem) -> Self {
         Self {
             score,
-            intercepts: problem.per_arm(0.0),
-            slopes: problem.per_arm(0.0),
+            ceilings: Lines::new(problem.arms().len()),
             scored_in: problem.per_arm(0),
             without_ceiling: ArmSet::new(problem.arms().len()),
         }
@@ -33,24 +30,29 @@ impl<S: Score> ScoreTable<S> {
 
     /// The policy must pass on every arm that it is told has been observed.
     #[inline(always)]
-    pub fn observed(&mut self, arm: ArmId) {
-        self.without_ceiling.insert(arm);
+    pub fn observed(&mut self, evidence: Evidence, arm: ArmId) {
+        if S::IS_LINEAR {
+            // Its ceiling is quick to find, and does not depend on the clock.
+            self.work_out(evidence, arm, 0.0);
+        } else {
+            self.without_ceiling.insert(arm);
+        }
     }
 
+    /// Gives the arm's exact score, and renews its ceiling.
     #[inline(always)]
-    fn set_ceiling(&mut self, arm: ArmId, ceiling: Ceiling) {
-        self.intercepts[arm] = ceiling.intercept;
-        self.slopes[arm] = ceiling.slope;
+    fn work_out(&mut self, evidence: Evidence, arm: ArmId, clock: f64) -> f64 {
+        let (score, ceiling) = self.score.score_and_ceiling(evidence, arm, clock);
+        if let Some(ceiling) = ceiling {
+            self.ceilings.set(arm, ceiling);
+        }
+        score
     }
 
+    /// Once every arm has been seen, a linear score's ceilings are the scores themselves.
     #[inline(always)]
-    fn fill_with_ceilings(&self, clock: f64, scores: &mut PerArm<f64>) {
-        fill_lines(
-            scores.values_mut(),
-            self.intercepts.values(),
-            self.slopes.values(),
-            clock,
-        );
+    pub fn ceilings_mut(&mut self) -> &mut Lines {
+        &mut self.ceilings
     }
 
     /// Gives each arm in `scores` its exact score or its ceiling, and says whether any is +∞.
@@ -66,29 +68,24 @@ impl<S: Score> ScoreTable<S> {
         if !uses_ceilings(evidence) {
             return self.fill_exactly(evidence, clock, scores);
         }
-        if !S::IS_LINEAR {
-            self.fill_with_ceilings(clock, scores);
-            likely.for_each_arm(|arm| self.without_ceiling.insert(arm));
+        self.ceilings.fill(clock, scores);
+        // A linear score is its own ceiling.
+        if S::IS_LINEAR {
+            return false;
         }
+        likely.for_each_arm(|arm| self.without_ceiling.insert(arm));
         let mut has_infinite = false;
         self.without_ceiling.retain(|arm| {
             let (score, ceiling) = self.score.score_and_ceiling(evidence, arm, clock);
-            if !S::IS_LINEAR {
-                scores[arm] = score;
-                has_infinite |= score == f64::INFINITY;
-                self.scored_in[arm] = evidence.periods;
-            }
+            scores[arm] = score;
+            has_infinite |= score == f64::INFINITY;
+            self.scored_in[arm] = evidence.periods;
             let Some(ceiling) = ceiling else {
                 return true;
             };
-            self.intercepts[arm] = ceiling.intercept;
-            self.slopes[arm] = ceiling.slope;
+            self.ceilings.set(arm, ceiling);
             false
         });
-        // A linear score is its own ceiling, so the renewed ceilings give all the exact scores.
-        if S::IS_LINEAR {
-            self.fill_with_ceilings(clock, scores);
-        }
         has_infinite
     }
 
@@ -115,12 +112,14 @@ impl<S: Score> ScoreTable<S> {
         if are_all_exact || self.scored_in[arm] == evidence.periods {
             return None;
         }
-        let (score, ceiling) = self.score.score_and_ceiling(evidence, arm, clock);
         self.scored_in[arm] = evidence.periods;
-        if let Some(ceiling) = ceiling {
-            self.set_ceiling(arm, ceiling);
+        // A score never falls with time, so a ceiling that is level at the mean is the score. That
+        // is so for each arm that has given only the top of its range, and thousands of those may tie.
+        let ceiling = self.ceilings.of(arm);
+        if ceiling.slope == 0.0 && ceiling.intercept == evidence.samples.means[arm] {
+            return Some(ceiling.intercept);
         }
-        Some(score)
+        Some(self.work_out(evidence, arm, clock))
     }
 
     /// Bounds every score over the whole of a candidate fence, which starts at `clock`.
@@ -152,7 +151,7 @@ impl<S: Score> ScoreTable<S> {
             0 => clock,
             periods => S::clock(evidence.periods + periods),
         };
-        self.fill_with_ceilings(last_clock, scores);
+        self.ceilings.fill(last_clock, scores);
         for &arm in self.without_ceiling.members() {
             if !basis.contains(arm) {
                 let (score, _) = self.score.score_and_ceiling(evidence, arm, last_clock);
