@@ -57,14 +57,15 @@ impl Rewards {
         Self { arm, count }
     }
 
-    #[inline]
-    pub fn score(self, view: &View, outlook: Outlook) -> f64 {
+    /// The level at which the arm's bound is its score.
+    #[inline(always)]
+    pub fn level(self, view: &View, outlook: Outlook) -> f64 {
         let level = level(view, outlook, self.arm, self.count, Parts::of(view).reward);
         // A sample variance is often far too small, so an unknown one gets twice the level.
         if view.problem.families[self.arm].has_unknown_variance() {
-            return self.upper_bound(view, 2.0 * level);
+            return 2.0 * level;
         }
-        self.upper_bound(view, level)
+        level
     }
 
     /// A higher bound than the score, for a second look at a dear arm while money lies unspent.
@@ -81,7 +82,7 @@ impl Rewards {
     }
 
     #[inline]
-    fn upper_bound(self, view: &View, level: f64) -> f64 {
+    pub fn upper_bound(self, view: &View, level: f64) -> f64 {
         let Self { arm, count } = self;
         let mean = view.history.rewards.means[arm];
         match view.problem.families[arm] {

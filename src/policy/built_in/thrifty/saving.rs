@@ -5,6 +5,7 @@
 use super::late::SPREAD_BEFORE_ANY_REWARD;
 use super::outlook::Outlook;
 use super::scores::Scores;
+use crate::model::lp::LpOptimum;
 use crate::model::{ArmId, ArmRange, Basis, Stream, Units, units_as_float};
 use crate::policy::View;
 use crate::policy::pacing::seems_to_save;
@@ -23,6 +24,9 @@ const SHARE_FOR_TRIAL: f64 = 1.0 / 16.0;
 /// Until the money is gone, a trial may cost this share of what the money left would earn on an
 /// ordinary bill and the highest score.
 const SHARE_OF_ORDINARY_EARNINGS: f64 = 0.5;
+
+/// Amounts that differ by more than this share of their size do not differ by rounding alone.
+const MARGIN: f64 = 1e-9;
 
 /// The arms that can pay for a pull of one arm before the horizon, going by their scored bills.
 #[derive(Clone, Copy)]
@@ -86,27 +90,70 @@ impl TimelySavers {
         is_allowed: impl Fn(ArmId) -> bool,
         stream: &mut Stream,
     ) -> Option<ArmId> {
-        let mut least = f64::INFINITY;
-        let mut best_savers = Vec::new();
-        for arm in self.candidates(view) {
-            let loss_per_period = value - scores.of_arms[arm];
-            let surplus = scores.surplus(view, arm);
-            // Most savers are far worse than the best so far, which shows without a division.
-            let is_far_worse = loss_per_period > least * surplus + 1e-9 * loss_per_period.abs();
-            if is_far_worse || !self.contains(view, scores, arm) || !is_allowed(arm) {
-                continue;
-            }
-            let loss = loss_per_period / surplus;
-            if loss < least {
-                least = loss;
-                best_savers.clear();
-            }
-            if loss == least {
-                best_savers.push(arm);
-            }
-        }
-        pick_uniformly(best_savers.iter().copied(), stream)
+        let may_save = |arm| self.contains(view, scores, arm) && is_allowed(arm);
+        least_loss_among(self.candidates(view), view, scores, value, may_save, stream)
     }
+
+    /// The same for fixed costs, where one of them is on the optimum's line. Only those near that
+    /// line can then lose as little.
+    fn least_loss_near_line(
+        self,
+        view: &View,
+        scores: &Scores,
+        optimum: &LpOptimum,
+        stream: &mut Stream,
+    ) -> Option<ArmId> {
+        let LpOptimum { value, price, .. } = *optimum;
+        let largest_rise = price * scores.surplus(view, ArmId::CHEAPEST);
+        let level = value - MARGIN * (value.abs() + largest_rise);
+        let mut near = Vec::new();
+        let lp = &view.problem.lp;
+        lp.list_reaching(
+            &scores.of_arms,
+            self.candidates(view),
+            level,
+            price,
+            &mut near,
+        );
+
+        // Thousands of arms may have given only the top of their range, and lose nothing.
+        if near.iter().all(|&arm| scores.of_arms[arm] == value) {
+            return pick_uniformly(near.iter().copied(), stream);
+        }
+        least_loss_among(near.into_iter(), view, scores, value, |_| true, stream)
+    }
+}
+
+/// Draws one of the arms that may save, and that lose least for each unit that they save.
+#[inline]
+fn least_loss_among(
+    arms: impl Iterator<Item = ArmId>,
+    view: &View,
+    scores: &Scores,
+    value: f64,
+    may_save: impl Fn(ArmId) -> bool,
+    stream: &mut Stream,
+) -> Option<ArmId> {
+    let mut least = f64::INFINITY;
+    let mut best_savers = Vec::new();
+    for arm in arms {
+        let loss_per_period = value - scores.of_arms[arm];
+        let surplus = scores.surplus(view, arm);
+        // Most savers are far worse than the best so far, which shows without a division.
+        let is_far_worse = loss_per_period > least * surplus + MARGIN * loss_per_period.abs();
+        if is_far_worse || !may_save(arm) {
+            continue;
+        }
+        let loss = loss_per_period / surplus;
+        if loss < least {
+            least = loss;
+            best_savers.clear();
+        }
+        if loss == least {
+            best_savers.push(arm);
+        }
+    }
+    pick_uniformly(best_savers.iter().copied(), stream)
 }
 
 /// The arm to save on for the dear arm of the LP's pair.
@@ -128,10 +175,15 @@ pub fn saver_for_pair(
     let optimum = scores.cautious_optimum(view, dear);
 
     // No arm lies above the LP's line, so a saver on that line loses least. That spares a search.
-    if optimum.is_unique && savers.contains(view, scores, optimum.basis.cheap()) {
+    let is_on_the_line = savers.contains(view, scores, optimum.basis.cheap());
+    if is_on_the_line && optimum.is_unique {
         return optimum.basis.cheap();
     }
-    let saver = savers.least_loss(view, scores, optimum.value, |_| true, stream);
+    let saver = if is_on_the_line && view.problem.is_steady() {
+        savers.least_loss_near_line(view, scores, &optimum, stream)
+    } else {
+        savers.least_loss(view, scores, optimum.value, |_| true, stream)
+    };
     saver.unwrap_or(cheap)
 }
 

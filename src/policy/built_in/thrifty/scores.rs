@@ -23,6 +23,8 @@ pub struct Scores {
     generous: PerArm<Option<f64>>,
     modest: PerArm<Option<f64>>,
     outdated: ArmSet,
+    /// The level of each arm's score.
+    levels: PerArm<f64>,
     answers: Answers,
     /// What was left of the run when every score was last renewed.
     left_at_renewal: Option<Units>,
@@ -41,6 +43,7 @@ impl Scores {
             generous: problem.per_arm(None),
             modest: problem.per_arm(None),
             outdated: ArmSet::new(problem.arms().len()),
+            levels: problem.per_arm(0.0),
             answers: Answers::ALL,
             left_at_renewal: None,
             guess: Basis::CHEAPEST,
@@ -73,6 +76,11 @@ impl Scores {
         }
 
         let outlook = Outlook::of(view);
+        // A level and then its bound are one long chain of steps. With the levels worked out first,
+        // the processor can take those of several arms side by side.
+        for &arm in self.outdated.members() {
+            self.levels[arm] = self.rewards(view, arm).level(view, outlook);
+        }
         for position in 0..self.outdated.members().len() {
             self.renew_arm(view, outlook, self.outdated.members()[position]);
         }
@@ -91,7 +99,7 @@ impl Scores {
     fn renew_arm(&mut self, view: &View, outlook: Outlook, arm: ArmId) {
         let mut score = match self.answers.stand_in_score(view, arm) {
             Some(score) => score,
-            None => self.rewards(view, arm).score(view, outlook),
+            None => self.rewards(view, arm).upper_bound(view, self.levels[arm]),
         };
         if let Some(lp) = &mut self.billed_lp
             && view.problem.prices.is_billed(arm)
