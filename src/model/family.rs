@@ -94,8 +94,7 @@ impl Family {
 
     /// The inverse of [`Self::chance_at`].
     pub(crate) fn mean_at(self, chance: f64) -> f64 {
-        let support = self.support();
-        support.low + support.width() * chance
+        self.support().at_share(chance)
     }
 
     /// The variance that the family's divergence implies at `mean`.

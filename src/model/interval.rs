@@ -50,6 +50,12 @@ impl Interval {
         self.high - self.low
     }
 
+    /// The value that lies this share of the way from the low end to the high one.
+    #[inline(always)]
+    pub fn at_share(self, share: f64) -> f64 {
+        self.low + self.width() * share
+    }
+
     #[inline(always)]
     pub fn end(self, side: Side) -> f64 {
         match side {

@@ -20,7 +20,7 @@ impl ArmId {
     pub const CHEAPEST: Self = Self(0);
 
     #[inline(always)]
-    pub(super) fn at_rank(rank: usize) -> Self {
+    pub fn at_rank(rank: usize) -> Self {
         Self(rank)
     }
 

@@ -1,6 +1,8 @@
 //! Beliefs about an arm's mean, for Thompson sampling, and ways to draw from their tails alone.
 
-use libm::{asinh, cosh, exp, lgamma, log, log1p, sinh, tanh};
+use std::sync::LazyLock;
+
+use libm::{asinh, cosh, exp, lgamma, log, sinh, tanh};
 
 use super::{Family, Interval, Side, Stream, SubGamma};
 use crate::model::sampling::{Gamma, standard_exponential, standard_normal, student};
@@ -11,6 +13,10 @@ const MAX_TAIL_SHAPE: f64 = 1e7;
 /// A chance that is drawn from a beta is below 1. One nearer to 1 than this is too rare to matter.
 const HIGHEST_CHANCE: f64 = 1.0 - 1e-13;
 
+/// ln Γ of each whole number from 0. Most betas have small whole shapes.
+static LOG_GAMMAS: LazyLock<[f64; 128]> =
+    LazyLock::new(|| std::array::from_fn(|shape| lgamma(shape as f64)));
+
 #[derive(Clone, Copy, Debug)]
 pub enum Posterior {
     /// A mean that is known, or +∞ for one that needs more rewards before anything can be said.
@@ -19,11 +25,11 @@ pub enum Posterior {
         mean: f64,
         sd: f64,
     },
-    /// A belief about the chance of success, which `family` turns into a mean.
+    /// The share that the successes have of two gamma variables, scaled to `support`.
     Beta {
-        successes: f64,
-        failures: f64,
-        family: Family,
+        successes: Gamma,
+        failures: Gamma,
+        support: Interval,
     },
     /// `scale` times a gamma variable.
     Gamma {
@@ -62,12 +68,11 @@ impl Posterior {
                 sd: (variance / count).sqrt(),
             },
             Family::Binomial { .. } | Family::Bounded { .. } => {
-                let trials = count * family.trials();
-                let chance = family.chance_at(mean);
+                let [successes, failures] = gammas_of_beta(family, mean * count, count);
                 Self::Beta {
-                    successes: 1.0 + trials * chance,
-                    failures: 1.0 + trials * (1.0 - chance),
-                    family,
+                    successes,
+                    failures,
+                    support: family.support(),
                 }
             }
             Family::Poisson => Self::Gamma {
@@ -87,22 +92,37 @@ impl Posterior {
         }
     }
 
+    /// Becomes the belief that `new` gives. A beta does so in place and from the rewards' `sum`, which
+    /// spares its next draw the wait for the mean and for a copy.
+    #[inline(always)]
+    pub fn renew(&mut self, family: Family, sum: f64, count: f64, new: impl FnOnce() -> Self) {
+        match self {
+            Self::Beta {
+                successes,
+                failures,
+                ..
+            } => {
+                [*successes, *failures] = gammas_of_beta(family, sum, count);
+            }
+            _ => *self = new(),
+        }
+    }
+
     #[inline(always)]
     pub fn draw(&self, stream: &mut Stream) -> f64 {
-        let mut gamma = |shape| Gamma::new(shape).draw(stream);
         match *self {
             Self::Point(value) => value,
             Self::Normal { mean, sd } => mean + sd * standard_normal(stream),
             Self::Beta {
-                successes,
-                failures,
-                family,
+                ref successes,
+                ref failures,
+                support,
             } => {
-                let part = gamma(successes);
-                family.mean_at(part / (part + gamma(failures)))
+                let part = successes.draw(stream);
+                support.at_share(part / (part + failures.draw(stream)))
             }
-            Self::Gamma { shape, scale } => scale * gamma(shape),
-            Self::InverseGamma { shape, scale } => scale / gamma(shape),
+            Self::Gamma { shape, scale } => scale * Gamma::new(shape).draw(stream),
+            Self::InverseGamma { shape, scale } => scale / Gamma::new(shape).draw(stream),
             Self::Student {
                 mean,
                 scale,
@@ -121,19 +141,60 @@ impl Posterior {
         }
     }
 
-    /// An upper bound on the chance of a draw beyond `threshold`, if one can be given. It is 0 if
-    /// none of `draws` draws can get there, and otherwise the chance of [`Self::tail`].
-    pub fn chance_beyond(&self, threshold: f64, side: Side, draws: u64) -> Option<f64> {
+    /// Roughly where the draws lie, and their standard deviation.
+    #[inline]
+    pub fn centre_and_spread(&self) -> (f64, f64) {
+        match *self {
+            Self::Point(value) => (value, 0.0),
+            Self::Normal { mean, sd } => (mean, sd),
+            Self::Beta {
+                successes,
+                failures,
+                support,
+            } => {
+                let trials = successes.shape() + failures.shape();
+                let chance = successes.shape() / trials;
+                let variance = chance * (1.0 - chance) / (trials + 1.0);
+                (support.at_share(chance), support.width() * variance.sqrt())
+            }
+            Self::Gamma { shape, scale } => (scale * shape, scale * shape.sqrt()),
+            Self::InverseGamma { shape, scale } => (scale / shape, scale / shape / shape.sqrt()),
+            Self::Student { mean, scale, .. } => (mean, scale),
+        }
+    }
+
+    /// Roughly the draw that is as rare as a standard normal one of `z`.
+    #[inline]
+    pub fn rough_quantile(&self, z: f64) -> f64 {
+        let Self::Beta {
+            successes,
+            failures,
+            support,
+        } = self
+        else {
+            let (centre, spread) = self.centre_and_spread();
+            return centre + z * spread;
+        };
+        // Each gamma variable goes the further, the more it counts in their ratio.
+        let share_of_failures = failures.shape() / (successes.shape() + failures.shape());
+        let part = successes.rough_quantile(z * share_of_failures.sqrt());
+        let rest = failures.rough_quantile(-z * (1.0 - share_of_failures).sqrt());
+        support.at_share(part / (part + rest))
+    }
+
+    /// An envelope over the draws beyond `threshold`, if one can be given. Its chance is 0 if none
+    /// of `draws` draws can get there, and otherwise it is [`Self::tail`].
+    pub fn envelope(&self, threshold: f64, side: Side, draws: u64) -> Option<TailEnvelope> {
         let furthest = self.range_of(draws).end(side);
         if side.sign() * (threshold - furthest) >= 0.0 {
-            return Some(0.0);
+            return Some(TailEnvelope::default());
         }
         let shape = match *self {
             Self::Beta {
                 successes,
                 failures,
                 ..
-            } => successes + failures,
+            } => successes.shape() + failures.shape(),
             Self::Gamma { shape, .. } | Self::InverseGamma { shape, .. } => shape,
             Self::Student { freedom, .. } => freedom,
             Self::Point(_) | Self::Normal { .. } => 0.0,
@@ -141,13 +202,13 @@ impl Posterior {
         if shape >= MAX_TAIL_SHAPE {
             return None;
         }
-        Some(self.tail(threshold, side)?.chance)
+        self.tail(threshold, side)
     }
 
     /// No draw is above this, whatever the rewards.
     pub fn top(&self) -> f64 {
         match *self {
-            Self::Beta { family, .. } => family.mean_at(HIGHEST_CHANCE),
+            Self::Beta { support, .. } => support.at_share(HIGHEST_CHANCE),
             _ => f64::INFINITY,
         }
     }
@@ -172,14 +233,14 @@ impl Posterior {
             Self::Beta {
                 successes,
                 failures,
-                family,
+                support,
             } => {
                 // This is Skorski's Bernstein bound for the beta distribution.
-                let per_trial = 1.0 / (successes + failures);
-                let chance = successes / (successes + failures);
+                let per_trial = 1.0 / (successes.shape() + failures.shape());
+                let chance = successes.shape() * per_trial;
                 let variance = chance * (1.0 - chance) * per_trial;
                 let chances = around(chance, variance, per_trial * (4.0 / 3.0));
-                chances.map(|chance| family.mean_at(chance.clamp(0.0, HIGHEST_CHANCE)))
+                chances.map(|chance| support.at_share(chance.clamp(0.0, HIGHEST_CHANCE)))
             }
             Self::Gamma { shape, scale } => of_gamma(shape).map(|end| scale * end),
             Self::InverseGamma { shape, scale } => {
@@ -202,6 +263,8 @@ impl Posterior {
         let decay;
         // The logarithm of the integral of the density that `on_concave_scale` gives.
         let log_integral;
+        // A beta's tail is found so often that it pays to spare it the way back from its scale.
+        let mut known_height = None;
         match *self {
             Self::Point(_) => return None,
             Self::Normal { mean, sd } => {
@@ -212,11 +275,16 @@ impl Posterior {
             Self::Beta {
                 successes,
                 failures,
-                family,
+                support,
             } => {
-                start = family.chance_at(threshold);
-                decay = (failures - 1.0) / (1.0 - start) - (successes - 1.0) / start;
-                log_integral = log_beta(successes, failures);
+                // On the scale of the log odds, even a density that rises to the top has a tail.
+                let chance = (threshold - support.low) / support.width();
+                let [a, b] = [successes.shape(), failures.shape()];
+                let [log_chance, log_of_rest] = [log(chance), log(1.0 - chance)];
+                start = log_chance - log_of_rest;
+                decay = b * chance - a * (1.0 - chance);
+                log_integral = log_beta(a, b);
+                known_height = Some(a * log_chance + b * log_of_rest);
             }
             Self::Gamma { shape, scale } => {
                 start = log(threshold / scale);
@@ -238,7 +306,7 @@ impl Posterior {
                 log_integral = log_beta(0.5 * freedom, 0.5);
             }
         }
-        let (_, log_height) = self.on_concave_scale(start);
+        let log_height = known_height.unwrap_or_else(|| self.on_concave_scale(start).1);
         let outward_decay = side.sign() * decay;
         let chance = exp(log_height - log_integral) / outward_decay;
         let envelope = TailEnvelope {
@@ -258,10 +326,12 @@ impl Posterior {
             Self::Beta {
                 successes,
                 failures,
-                family,
-            } if 0.0 < point && point < 1.0 => {
-                let log_density = (successes - 1.0) * log(point) + (failures - 1.0) * log1p(-point);
-                (family.mean_at(point), log_density)
+                support,
+            } => {
+                let odds = exp(point);
+                let trials = successes.shape() + failures.shape();
+                let log_density = successes.shape() * point - trials * log(1.0 + odds);
+                (support.at_share(odds / (1.0 + odds)), log_density)
             }
             Self::Gamma { shape, scale } => (scale * exp(point), shape * point - exp(point)),
             Self::InverseGamma { shape, scale } => {
@@ -275,20 +345,44 @@ impl Posterior {
                 let value = mean + scale * freedom.sqrt() * sinh(point);
                 (value, -freedom * log(cosh(point)))
             }
-            Self::Point(_) | Self::Beta { .. } => (point, f64::NEG_INFINITY),
+            Self::Point(_) => (point, f64::NEG_INFINITY),
         }
     }
 }
 
+/// The prior has one success and one failure, and a bounded reward is a share of one trial.
+#[inline(always)]
+fn gammas_of_beta(family: Family, sum: f64, count: f64) -> [Gamma; 2] {
+    let trials = count * family.trials();
+    let successes = match family {
+        Family::Bounded { low, high } => (sum - count * low) / (high - low),
+        _ => sum,
+    };
+    let successes = successes.clamp(0.0, trials);
+    [
+        Gamma::new(1.0 + successes),
+        Gamma::new(1.0 + (trials - successes)),
+    ]
+}
+
 fn log_beta(a: f64, b: f64) -> f64 {
-    lgamma(a) + lgamma(b) - lgamma(a + b)
+    log_gamma(a) + log_gamma(b) - log_gamma(a + b)
+}
+
+#[inline]
+fn log_gamma(shape: f64) -> f64 {
+    let whole = shape as u32;
+    match LOG_GAMMAS.get(whole as usize) {
+        Some(&known) if f64::from(whole) == shape => known,
+        _ => lgamma(shape),
+    }
 }
 
 /// An exponential curve that stays above a posterior's tail.
 ///
 /// If [`Self::propose`] is called with probability `chance`, it gives a value exactly as often as
 /// a plain draw lands in the tail, and with the same distribution.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct TailEnvelope {
     pub chance: f64,
     start: f64,
@@ -316,7 +410,7 @@ mod tests {
     const DRAWS: u64 = 200_000;
 
     /// Posteriors, each with a threshold in its lower and in its upper tail.
-    fn examples() -> [(Posterior, [f64; 2]); 8] {
+    fn examples() -> [(Posterior, [f64; 2]); 11] {
         let after = |family, mean, count| Posterior::new(family, mean, count, 2.0);
         [
             (
@@ -324,6 +418,9 @@ mod tests {
                 [-0.5, 2.5],
             ),
             (after(Family::BERNOULLI, 0.25, 8.0), [0.12, 0.5]),
+            (after(Family::BERNOULLI, 1.0, 3.0), [0.4, 0.98]),
+            (after(Family::BERNOULLI, 0.0, 1.0), [0.02, 0.8]),
+            (after(Family::BERNOULLI, 0.37, 200.0), [0.32, 0.42]),
             (
                 after(Family::Binomial { trials: 5 }, 4.0, 400.0),
                 [3.93, 4.07],

@@ -31,11 +31,23 @@ impl Gamma {
     }
 
     #[inline(always)]
+    pub fn shape(&self) -> f64 {
+        self.shape
+    }
+
+    #[inline(always)]
     pub fn draw(&self, stream: &mut Stream) -> f64 {
         if self.shape > 1.0 {
             return self.accepted_proposal(stream);
         }
         self.draw_of_small_shape(stream)
+    }
+
+    /// Roughly the draw that is as rare as a standard normal one of `z`, for a shape of 1 or more.
+    #[inline]
+    pub fn rough_quantile(&self, z: f64) -> f64 {
+        let root = (1.0 + self.spread * z).max(0.0);
+        self.centre * root * root * root
     }
 
     #[inline(never)]
@@ -47,24 +59,30 @@ impl Gamma {
         shrinkage * self.accepted_proposal(stream)
     }
 
-    #[inline]
+    #[inline(always)]
     fn accepted_proposal(&self, stream: &mut Stream) -> f64 {
         loop {
             let z = standard_normal(stream);
-            let root = 1.0 + self.spread * z;
+            let step = self.spread * z;
+            let root = 1.0 + step;
             if root <= 0.0 {
                 continue;
             }
             let cube = root * root * root;
-            let square = z * z;
             let chance: f64 = stream.sample(Open01);
-            // The paper's first test spares the logarithms nearly every time.
-            if chance < 1.0 - 0.0331 * square * square
-                || log(chance) < 0.5 * square + self.centre * (1.0 - cube + log(cube))
-            {
+            // The chance of a refusal is at most (z·step)² / 12, over the root if that is below 1.
+            // Unlike the paper's bound this falls with the shape, so few draws need a logarithm.
+            let product = z * step;
+            let room = 12.0 * (1.0 - chance) * if root < 1.0 { root } else { 1.0 };
+            if product * product < room || self.accepts(z, cube, chance) {
                 return self.centre * cube;
             }
         }
+    }
+
+    #[cold]
+    fn accepts(&self, z: f64, cube: f64, chance: f64) -> bool {
+        log(chance) < 0.5 * z * z + self.centre * (1.0 - cube + log(cube))
     }
 }
 

@@ -24,7 +24,7 @@ fn assert_same_draws(own: impl Fn(&mut Stream) -> f64, peer: impl Distribution<f
 fn continuous_draws_are_those_of_rand_distr() {
     assert_same_draws(standard_normal, rand_distr::StandardNormal);
     assert_same_draws(standard_exponential, rand_distr::Exp1);
-    for shape in [0.5, 1.0, 1.01, 7.5, 1e6] {
+    for shape in [0.5, 1.0, 1.01, 2.0, 7.5, 300.0, 1e6] {
         let peer = rand_distr::Gamma::new(shape, 1.0).unwrap();
         assert_same_draws(|stream| Gamma::new(shape).draw(stream), peer);
     }

@@ -209,3 +209,24 @@ fn one_row_of_a_log_is_far_above_the_rest() {
     let instance = Instance::new(Unlimited, 300, arms);
     assert_engine_agrees(&instance, &[Thrifty]);
 }
+
+/// With so many arms the thresholds come from trial draws, and at times the LP wants them all.
+#[test]
+fn thompson_draws_for_a_crowd() {
+    let arm = |rank: u32| {
+        Arm::fixed(
+            1 + rank / 7,
+            Bernoulli(f64::from(rank / 7 + rank % 7 + 1) / 16.0),
+        )
+    };
+    let instance = Instance::new(Income(4.0), 600, (0..40).map(arm).collect());
+    assert_engine_agrees(&instance, &[Thompson]);
+}
+
+/// Here `thompson` has alarms for betas, and in time fences.
+#[test]
+fn thompson_leaves_out_the_draws_of_coins() {
+    let arms = [0.125, 0.25, 0.375, 0.5, 0.75].map(|chance| Arm::fixed(0, Bernoulli(chance)));
+    let instance = Instance::new(Unlimited, 2_000, arms.into());
+    assert_engine_agrees(&instance, &[Thompson]);
+}

@@ -232,3 +232,37 @@ fn policies_with_formulas_spend_a_total_on_late_rewards() {
     let instance = Instance::until_the_money_is_gone(200.0, cut_bills()).with_feedback(late);
     assert_engine_agrees(&instance, &[Argmax, KlUcbAtLevel, DecayingEpsilon]);
 }
+
+/// The first arm is best by any measure, so `thompson` comes to leave out its draws too.
+fn coins_with_a_clear_best() -> Vec<Arm> {
+    let arm = |bill, reward| Arm::billed(Bernoulli(bill), 1.0, Bernoulli(reward));
+    vec![
+        arm(0.25, 0.75),
+        arm(0.5, 0.5),
+        arm(0.375, 0.375),
+        arm(0.75, 0.5),
+        Arm::fixed(1, Bernoulli(0.5)),
+    ]
+}
+
+#[test]
+fn thompson_leaves_out_draws_until_the_money_is_gone() {
+    let instance = Instance::until_the_money_is_gone(500.0, coins_with_a_clear_best());
+    assert_engine_agrees(&instance, &[Thompson]);
+}
+
+#[test]
+fn thompson_leaves_out_draws_on_an_income() {
+    let instance = Instance::new(Income(0.625), 1_500, coins_with_a_clear_best());
+    assert_engine_agrees(&instance, &[Thompson]);
+}
+
+#[test]
+fn thompson_draws_for_a_crowd_with_bills() {
+    let arm = |rank: u32| {
+        let bill = Bernoulli(f64::from(rank % 5 + 3) / 8.0);
+        Arm::billed(bill, 1.0, Bernoulli(f64::from(rank % 7 + 1) / 8.0))
+    };
+    let instance = Instance::until_the_money_is_gone(400.0, (0..35).map(arm).collect());
+    assert_engine_agrees(&instance, &[Thompson]);
+}

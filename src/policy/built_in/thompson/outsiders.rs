@@ -4,14 +4,13 @@
 //! arm's draw, and what is drawn is the decision at which a draw may next pass it, the *alarm*. If
 //! the LP wants the arm in the meantime, a draw below the threshold is made for it then.
 
+use super::alarms::{Alarms, NEVER};
 use crate::model::{ArmId, Interval, PerArm, Posterior, Side, Stream, TailEnvelope};
 use crate::policy::Problem;
 use crate::policy::parts::RareEvent;
 
 /// An arm that would pass its threshold more often than this is quicker to draw every time.
 const MAX_CHANCE: f64 = 0.2;
-
-pub const NEVER: u64 = u64::MAX;
 
 #[derive(Clone, Copy)]
 struct Threshold {
@@ -25,9 +24,7 @@ struct Threshold {
 /// Decisions are known by their numbers, and `now` is the number of the one being made.
 pub struct Outsiders {
     thresholds: PerArm<Option<Threshold>>,
-    alarms: PerArm<u64>,
-    /// No alarm is earlier than this.
-    next_alarm: u64,
+    alarms: Alarms,
     /// The outsiders whose score holds a real draw in place of the threshold.
     drawn: Vec<ArmId>,
     /// No run has more decisions than this.
@@ -38,8 +35,7 @@ impl Outsiders {
     pub fn new(problem: &Problem) -> Self {
         Self {
             thresholds: problem.per_arm(None),
-            alarms: problem.per_arm(NEVER),
-            next_alarm: NEVER,
+            alarms: Alarms::new(problem.arms().len()),
             drawn: Vec::new(),
             horizon: problem.most_periods(),
         }
@@ -52,7 +48,12 @@ impl Outsiders {
 
     #[inline(always)]
     pub fn next_alarm(&self) -> u64 {
-        self.next_alarm
+        self.alarms.next()
+    }
+
+    #[inline(always)]
+    pub fn drawn(&self) -> &[ArmId] {
+        &self.drawn
     }
 
     /// Makes the arm an outsider from this decision on, if that saves work, and says if it did.
@@ -65,22 +66,15 @@ impl Outsiders {
         now: u64,
         stream: &mut Stream,
     ) -> bool {
-        let tail = match posterior.chance_beyond(height, Side::Above, self.horizon) {
-            Some(0.0) => None,
-            Some(chance) if chance < MAX_CHANCE => {
-                let envelope = posterior.tail(height, Side::Above);
-                envelope.map(|envelope| (envelope, RareEvent::with_chance(chance)))
-            }
-            _ => {
-                self.remove(arm);
-                return false;
-            }
+        let envelope = posterior.envelope(height, Side::Above, self.horizon);
+        let Some(envelope) = envelope.filter(|envelope| envelope.chance < MAX_CHANCE) else {
+            self.remove(arm);
+            return false;
         };
-        self.alarms[arm] = match tail {
-            Some((_, alarm)) => alarm.next_from(now, stream),
-            None => NEVER,
-        };
-        self.next_alarm = self.next_alarm.min(self.alarms[arm]);
+        let chance = envelope.chance;
+        let tail = (chance > 0.0).then(|| (envelope, RareEvent::with_chance(chance)));
+        let due = tail.map_or(NEVER, |(_, alarm)| alarm.next_from(now, stream));
+        self.alarms.set(arm, due);
         self.thresholds[arm] = Some(Threshold {
             height,
             tail,
@@ -91,11 +85,11 @@ impl Outsiders {
 
     pub fn remove(&mut self, arm: ArmId) {
         self.thresholds[arm] = None;
-        self.alarms[arm] = NEVER;
+        self.alarms.set(arm, NEVER);
     }
 
     /// Puts the thresholds back in place of the draws that the last decision made.
-    #[inline]
+    #[inline(always)]
     pub fn forget_draws(&mut self, scores: &mut PerArm<f64>) {
         while let Some(arm) = self.drawn.pop() {
             if let Some(height) = self.threshold(arm) {
@@ -113,26 +107,25 @@ impl Outsiders {
         now: u64,
         stream: &mut Stream,
     ) {
-        let mut next_alarm = NEVER;
-        for (arm, due) in self.alarms.iter_mut() {
-            if *due == now
-                && let Some(threshold) = &mut self.thresholds[arm]
-                && let Some((envelope, alarm)) = threshold.tail
-            {
-                *due = alarm.next_from(now + 1, stream);
-                if let Some(draw) = envelope.propose(&posteriors[arm], stream) {
-                    scores[arm] = draw;
-                    threshold.drawn_at = now;
-                    self.drawn.push(arm);
-                }
+        self.alarms.ring(now, |arm| {
+            let Some(threshold) = &mut self.thresholds[arm] else {
+                return NEVER;
+            };
+            let Some((envelope, alarm)) = &threshold.tail else {
+                return NEVER;
+            };
+            let due = alarm.next_from(now + 1, stream);
+            if let Some(draw) = envelope.propose(&posteriors[arm], stream) {
+                scores[arm] = draw;
+                threshold.drawn_at = now;
+                self.drawn.push(arm);
             }
-            next_alarm = next_alarm.min(*due);
-        }
-        self.next_alarm = next_alarm;
+            due
+        });
     }
 
     /// A draw below the arm's threshold, or `None` if its score is a real draw already.
-    #[inline]
+    #[inline(always)]
     pub fn draw_below_threshold(
         &mut self,
         arm: ArmId,
@@ -146,6 +139,8 @@ impl Outsiders {
         }
         threshold.drawn_at = now;
         self.drawn.push(arm);
-        Some(posterior.draw_within(Interval::below(threshold.height), stream))
+        let draw = posterior.draw_within(Interval::below(threshold.height), stream);
+        // A mean that is known may be its own threshold.
+        (draw < threshold.height).then_some(draw)
     }
 }

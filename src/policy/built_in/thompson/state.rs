@@ -1,27 +1,26 @@
 //! Makes `thompson`'s decisions, and sorts its arms into outsiders, favourites and the rest.
 //!
-//! Plot each arm's sample mean against its cost. The *line* runs through the arms of the optimum,
-//! and the draw of any other arm must pass it to change the decision.
+//! Plot the centre of each arm's draws against its cost. The *line* runs through the arms of the
+//! optimum, and the draw of any other arm must pass it to change the decision.
 
+use super::alarms::NEVER;
+use super::beliefs::Beliefs;
 use super::favourites::Favourites;
-use super::outsiders::Outsiders;
-use crate::model::lp::StableRegion;
-use crate::model::{ArmId, ArmSet, Basis, Family, PerArm, Posterior, Stream, Summary};
+use super::race::Race;
+use super::thresholds::{BilledThresholds, MANY_DECISIONS, RewardThresholds, centres};
+use crate::model::lp::{BilledLp, StableRegion};
+use crate::model::{ArmId, Basis, Family, PerArm, Posterior, Regime, Stream, Summary};
 use crate::policy::parts::{BasisChooser, ExactScores, explore_infinite, opening};
 use crate::policy::{
-    Decision, Evidence, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem,
-    Requirements, View,
+    Decision, Fence, PlayMode, PolicyError, PolicySpec, PolicyState, Problem, Requirements, View,
 };
-
-/// An outsider's threshold stands this far along the way from its mean up to the line.
-const THRESHOLD_HEIGHT: f64 = 0.7;
 
 /// The decisions from one try at leaving out the favourites' draws to the next.
 const DECISIONS_BETWEEN_TRIES: u64 = 16;
 
-/// From this many decisions a run is *late*. The favourites' draws then hardly move the line, so
-/// an outsider's threshold may stand just below it.
-const MANY_DECISIONS: u64 = 10_000;
+/// Each threshold that the LP wants takes another solve. After so many it is quicker to make every
+/// draw.
+const MOST_THRESHOLDS_WANTED: u32 = 12;
 
 pub struct Thompson;
 
@@ -33,23 +32,24 @@ impl PolicySpec for Thompson {
     }
 
     fn start(&self, problem: &Problem) -> ThompsonState {
-        let mut posteriors = problem.families.map(|&family| Posterior::prior(family));
+        let mut priors = problem.families.map(|&family| Posterior::prior(family));
         if let Some(idle) = problem.prices.idle() {
-            posteriors[idle] = Posterior::Point(0.0);
+            priors[idle] = Posterior::Point(0.0);
         }
         let rebate_prior = |&family| match family {
             Family::Constant => Posterior::Point(0.0),
             _ => Posterior::prior(family),
         };
+        let bills = || Bills {
+            rebates: Beliefs::new(problem, problem.rebate_families.map(rebate_prior)),
+            lp: BilledLp::new(&problem.prices),
+            race: None,
+        };
         ThompsonState {
-            posteriors,
-            rebate_posteriors: problem.rebate_families.map(rebate_prior),
-            outdated: ArmSet::new(problem.arms().len()),
-            scores: problem.per_arm(0.0),
+            rewards: Beliefs::new(problem, priors),
+            bills: (!problem.is_steady()).then(bills),
             may_score_infinity: true,
             chooser: BasisChooser::new(problem),
-            outsiders: Outsiders::new(problem),
-            contenders: Vec::new(),
             favourite_basis: Basis::CHEAPEST,
             favourites: None,
             favourites_rest_on_tie: false,
@@ -64,21 +64,13 @@ impl PolicySpec for Thompson {
 }
 
 pub struct ThompsonState {
-    posteriors: PerArm<Posterior>,
-    /// It is empty in the steady regime.
-    rebate_posteriors: PerArm<Posterior>,
-    /// The arms whose posteriors must be renewed before the next decision.
-    outdated: ArmSet,
-    /// Each arm's draw, or the threshold of an outsider.
-    scores: PerArm<f64>,
+    rewards: Beliefs,
+    /// The steady regime has none.
+    bills: Option<Bills>,
     /// An arm with a flat prior scores +∞ until it has a reward, or three if its variance is unknown.
     may_score_infinity: bool,
     chooser: BasisChooser,
-    outsiders: Outsiders,
-    /// The arms that are not outsiders, and so get a draw at every call of `decide`. The decisions
-    /// within a fence make no such call.
-    contenders: Vec<ArmId>,
-    /// The optimum of the sample means at the last review.
+    /// The optimum of the centres at the last review.
     favourite_basis: Basis,
     favourites: Option<Favourites>,
     /// Whether their ranges were worked out with the rivals of a tie hidden.
@@ -90,99 +82,74 @@ pub struct ThompsonState {
     next_review: u64,
 }
 
-#[inline(always)]
-fn posterior_at(evidence: Evidence, arm: ArmId, mean: f64) -> Posterior {
-    let family = evidence.families[arm];
-    let count = evidence.samples.seen[arm];
-    if count == 0.0 {
-        return Posterior::prior(family);
-    }
-    Posterior::new(family, mean, count, evidence.samples.variances[arm])
+struct Bills {
+    rebates: Beliefs,
+    /// It serves to find thresholds and favourites, so that the chooser's is left alone.
+    lp: BilledLp,
+    /// There is one only until the money is gone.
+    race: Option<Race>,
 }
 
-/// Outsiders and favourites are found from the sample means and the fixed costs.
 #[inline(always)]
 fn may_leave_out_draws(view: &View) -> bool {
-    view.problem.allows_shortcuts() && view.problem.is_steady() && view.history.has_seen_every_arm()
+    view.problem.allows_shortcuts() && view.history.has_seen_every_arm()
 }
 
 impl ThompsonState {
-    #[inline(always)]
-    fn renew_posteriors(&mut self, view: &View, stream: &mut Stream) {
-        for position in 0..self.outdated.members().len() {
-            let arm = self.outdated.members()[position];
-            self.posteriors[arm] =
-                posterior_at(view.rewards(), arm, view.history.rewards.means[arm]);
-            if let Some(height) = self.outsiders.threshold(arm) {
-                self.set_threshold(arm, height, stream);
-            }
-        }
-        self.outdated.clear();
-    }
-
-    /// Makes the arm an outsider with this threshold, or a contender if it is too near to that.
-    fn set_threshold(&mut self, arm: ArmId, height: f64, stream: &mut Stream) {
-        let posterior = &self.posteriors[arm];
-        if self
-            .outsiders
-            .try_to_add(arm, posterior, height, self.decisions, stream)
-        {
-            self.scores[arm] = height;
-        } else {
-            self.contenders.push(arm);
-        }
-    }
-
     /// Sorts all the arms afresh.
     #[inline(never)]
     fn review(&mut self, view: &View, stream: &mut Stream) {
-        let problem = view.problem;
-        self.next_review = self.decisions + 32 + self.decisions / 4;
+        let now = self.decisions;
+        self.next_review = now + 32 + now / 4;
         if !may_leave_out_draws(view) {
-            self.contenders = problem.arms().collect();
             return;
         }
-        let is_late = self.decisions >= MANY_DECISIONS;
-        let centres = self.centres(view, is_late);
-        let optimum = problem.lp.solve(&centres, self.favourite_basis);
-        let foreseen = self.chooser.foresee(&problem.lp, &centres, &optimum);
-        self.favourite_basis = foreseen.unwrap_or(optimum.basis);
         self.favourites = None;
-        self.contenders.clear();
-        for (arm, &centre) in centres.iter() {
-            if self.favourite_basis.contains(arm) {
-                self.outsiders.remove(arm);
-                self.contenders.push(arm);
-                continue;
-            }
-            let gap = problem.lp.reduced_cost(&optimum, arm, centre).max(0.0);
-            let mut height = centre + THRESHOLD_HEIGHT * gap;
-            // Take a Bernoulli arm whose line is at 1.2. It is never pulled again, so its draws
-            // stay as wide as they are, and would pass a threshold of 0.9 at a steady rate for
-            // ever. They never pass one at the top of their range.
-            let top = self.posteriors[arm].top();
-            if is_late
-                && top < centre + gap
-                && self.posteriors[arm].reaches_top(problem.most_periods())
-            {
-                height = top;
-            }
-            self.set_threshold(arm, height, stream);
+        self.rewards.contenders.clear();
+        let Some(Bills { rebates, lp, race }) = &mut self.bills else {
+            return self.review_rewards(view, stream);
+        };
+        let rewards = &mut self.rewards;
+        let thresholds = BilledThresholds::new(view, [rewards, rebates], lp, now, stream);
+        self.favourite_basis = thresholds.basis;
+        rebates.contenders.clear();
+        for arm in view.problem.arms() {
+            let heights = thresholds.of(view, [rewards, rebates], arm);
+            rewards.sort(arm, heights.map(|[reward, _]| reward), now, stream);
+            rebates.sort(arm, heights.map(|[_, rebate]| rebate), now, stream);
+        }
+        if view.problem.regime == Regime::UntilGone {
+            *race = Some(Race::new(view, rewards, rebates));
         }
     }
 
-    /// The sample means, which late in a run are capped at the highest draw that each arm can get.
+    fn review_rewards(&mut self, view: &View, stream: &mut Stream) {
+        let lp = &view.problem.lp;
+        let is_late = self.decisions >= MANY_DECISIONS;
+        let centres = self.centres(view, is_late);
+        let optimum = lp.solve(&centres, self.favourite_basis);
+        let foreseen = self.chooser.foresee(lp, &centres, &optimum);
+        self.favourite_basis = foreseen.unwrap_or(optimum.basis);
+        let thresholds =
+            RewardThresholds::new(view, &self.rewards, &optimum, self.decisions, stream);
+        for (arm, &centre) in centres.iter() {
+            let is_outside = !self.favourite_basis.contains(arm);
+            let height = is_outside.then(|| thresholds.of(view, &self.rewards, arm, centre));
+            self.rewards.sort(arm, height, self.decisions, stream);
+        }
+    }
+
+    /// Late in a run these are the sample means, capped at the highest draw that each arm can get.
     ///
     /// A Bernoulli arm that has given only ones has the mean 1, but all its draws are a little
     /// less. So `constant(1)` always beats it, and without the cap the two would seem to tie.
     fn centres(&self, view: &View, is_late: bool) -> PerArm<f64> {
-        let mut centres = view.history.rewards.means.clone();
-        if is_late {
-            for (arm, centre) in centres.iter_mut() {
-                *centre = centre.min(self.posteriors[arm].top());
-            }
+        let means = &view.history.rewards.means;
+        if !is_late {
+            return centres(&self.rewards, means);
         }
-        centres
+        let capped = |arm| means[arm].min(self.rewards.posteriors[arm].top());
+        means.arms().map(capped).collect()
     }
 
     /// The favourites' draws can be left out only while every other arm is an outsider.
@@ -190,7 +157,12 @@ impl ThompsonState {
     fn update_favourites(&mut self, view: &View, stream: &mut Stream) {
         let basis = self.favourite_basis;
         let arms_in_basis = if basis.is_pair() { 2 } else { 1 };
-        if self.contenders.len() != arms_in_basis || !may_leave_out_draws(view) {
+        let has_rivals = |beliefs: &Beliefs| beliefs.contenders.len() != arms_in_basis;
+        let has_rival_bills = self
+            .bills
+            .as_ref()
+            .is_some_and(|bills| has_rivals(&bills.rebates));
+        if has_rivals(&self.rewards) || has_rival_bills || !may_leave_out_draws(view) {
             self.favourites = None;
             return;
         }
@@ -201,6 +173,7 @@ impl ThompsonState {
         }
     }
 
+    #[inline(never)]
     fn find_favourites(&mut self, view: &View, stream: &mut Stream) -> Option<Favourites> {
         let View {
             problem, history, ..
@@ -213,8 +186,15 @@ impl ThompsonState {
         {
             return None;
         }
+        if let Some(Bills { rebates, lp, .. }) = &mut self.bills {
+            let Basis::Single(arm) = basis else {
+                return None;
+            };
+            let beliefs = [&mut self.rewards, rebates];
+            return Favourites::with_bills(view, arm, beliefs, lp, self.decisions, stream);
+        }
         for arm in basis.arms() {
-            self.scores[arm] = history.rewards.means[arm];
+            self.rewards.scores[arm] = history.rewards.means[arm];
         }
         // Draws keep the two arms of a pair level only if those arms have no spread.
         let is_constant = |arm| problem.families[arm] == Family::Constant;
@@ -226,32 +206,77 @@ impl ThompsonState {
             StableRegion::of(&problem.lp, scores, leader, &history.rewards.seen)
         };
         let region = match tie {
-            Some(tie) => region_of(&tie.without_rivals(&self.scores), tie.leader)?,
-            None => region_of(&self.scores, basis)?,
+            Some(tie) => region_of(&tie.without_rivals(&self.rewards.scores), tie.leader)?,
+            None => region_of(&self.rewards.scores, basis)?,
         };
-        let posterior_at = |arm, mean| posterior_at(view.rewards(), arm, mean);
-        Favourites::new(view, basis, &region, posterior_at, self.decisions, stream)
+        Favourites::within(view, basis, &region, self.decisions, stream)
     }
 
     #[inline(always)]
     fn draw_scores(&mut self, stream: &mut Stream) {
         let now = self.decisions;
-        if now >= self.outsiders.next_alarm() {
-            self.outsiders
-                .answer_alarms(&self.posteriors, &mut self.scores, now, stream);
-        }
-        for &arm in &self.contenders {
-            let posterior = &self.posteriors[arm];
-            self.scores[arm] = match &mut self.favourites {
-                Some(favourites) => favourites.draw(arm, posterior, now, stream),
+        let draw = |arm, posterior: &Posterior, stream: &mut Stream| match &mut self.favourites {
+            Some(favourites) => favourites.reward_of(arm).draw(posterior, now, stream),
+            None => posterior.draw(stream),
+        };
+        self.rewards.draw_scores(now, stream, draw);
+        if let Some(bills) = &mut self.bills {
+            let draw = |_, posterior: &Posterior, stream: &mut Stream| match &mut self.favourites {
+                Some(favourites) => favourites.rebate.draw(posterior, now, stream),
                 None => posterior.draw(stream),
             };
+            bills.rebates.draw_scores(now, stream, draw);
         }
-        if let Some(rebates) = self.chooser.rebates() {
-            for (arm, rebate) in rebates.iter_mut() {
-                *rebate = self.rebate_posteriors[arm].draw(stream);
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, view: &View, stream: &mut Stream) -> Basis {
+        let now = self.decisions;
+        if let Some(Bills { rebates, race, .. }) = &mut self.bills
+            && let Some(race) = race
+            && let Some(arm) = race.winner(view, [&mut self.rewards, rebates], now, stream)
+        {
+            return Basis::Single(arm);
+        }
+        loop {
+            if let Some(basis) = self.choose_lazily(view, stream) {
+                return basis;
+            }
+            self.rewards.make_all_exact(now, stream);
+            if let Some(bills) = &mut self.bills {
+                bills.rebates.make_all_exact(now, stream);
             }
         }
+    }
+
+    /// Makes only the draws that the LP asks for, and gives up if those are too many.
+    #[inline(always)]
+    fn choose_lazily(&mut self, view: &View, stream: &mut Stream) -> Option<Basis> {
+        let now = self.decisions;
+        let Beliefs {
+            posteriors,
+            scores,
+            outsiders,
+            ..
+        } = &mut self.rewards;
+        let mut rebates = self.bills.as_mut().map(|bills| &mut bills.rebates);
+        if let (Some(own), Some(for_lp)) = (&rebates, self.chooser.rebates()) {
+            for_lp.copy_from(&own.scores);
+        }
+        let mut wanted = 0;
+        let real_draws = |arm, stream: &mut Stream| {
+            if wanted == MOST_THRESHOLDS_WANTED {
+                return ExactScores::default();
+            }
+            let reward = outsiders.draw_below_threshold(arm, &posteriors[arm], now, stream);
+            let rebate = rebates
+                .as_mut()
+                .and_then(|own| own.make_exact(arm, now, stream));
+            wanted += u32::from(reward.is_some() || rebate.is_some());
+            ExactScores { reward, rebate }
+        };
+        let basis = self.chooser.choose_lazily(view, scores, stream, real_draws);
+        (wanted < MOST_THRESHOLDS_WANTED).then_some(basis)
     }
 }
 
@@ -262,8 +287,10 @@ impl PolicyState for ThompsonState {
             return Ok(opening);
         }
         self.decisions += 1;
-        self.outsiders.forget_draws(&mut self.scores);
-        self.renew_posteriors(view, stream);
+        self.rewards.renew(view.rewards(), self.decisions, stream);
+        if let Some(bills) = &mut self.bills {
+            bills.rebates.renew(view.rebates(), self.decisions, stream);
+        }
         if self.decisions == self.next_review {
             self.review(view, stream);
         }
@@ -271,55 +298,42 @@ impl PolicyState for ThompsonState {
         self.draw_scores(stream);
 
         if self.may_score_infinity {
-            if let Some(decision) = explore_infinite(view, &self.scores, stream) {
+            let scores = &self.rewards.scores;
+            if let Some(decision) = explore_infinite(view, scores, stream) {
                 return Ok(decision);
             }
-            self.may_score_infinity = self.scores.values().contains(&f64::INFINITY);
+            self.may_score_infinity = scores.values().contains(&f64::INFINITY);
         }
-        let real_draw = |arm, stream: &mut Stream| ExactScores {
-            reward: self.outsiders.draw_below_threshold(
-                arm,
-                &self.posteriors[arm],
-                self.decisions,
-                stream,
-            ),
-            rebate: None,
-        };
-        let basis = self
-            .chooser
-            .choose_lazily(view, &mut self.scores, stream, real_draw);
+        let basis = self.choose(view, stream);
         // Renewing an outsider draws from the stream. Queueing the basis here fixes the order of
         // those draws, whichever of its rewards comes first.
-        basis.for_each_arm(|arm| self.outdated.insert(arm));
+        basis.for_each_arm(|arm| self.rewards.outdated.insert(arm));
         Ok(PlayMode::Save.play(basis, view, stream))
     }
 
     #[inline(always)]
     fn observed(&mut self, _: &View, arm: ArmId, _: Summary) {
-        self.outdated.insert(arm);
+        self.rewards.outdated.insert(arm);
     }
 
-    #[inline]
-    fn billed(&mut self, view: &View, arm: ArmId) {
-        let mean = view.history.rebates.means[arm];
-        self.rebate_posteriors[arm] = posterior_at(view.rebates(), arm, mean);
+    #[inline(always)]
+    fn billed(&mut self, _: &View, arm: ArmId) {
+        if let Some(bills) = &mut self.bills {
+            bills.rebates.outdated.insert(arm);
+        }
     }
 
     #[inline]
     fn fence(&mut self, view: &View) -> Option<Fence> {
         let favourites = self.favourites.as_ref()?;
-        // An outsider that has been observed needs a new alarm first.
         let basis = self.favourite_basis;
-        if self.chooser.last() != basis
-            || !self
-                .outdated
-                .members()
-                .iter()
-                .all(|&arm| basis.contains(arm))
-        {
-            return None;
-        }
-        let next_alarm = favourites.next_alarm().min(self.outsiders.next_alarm());
+        let next_of_bills = match &self.bills {
+            Some(bills) => bills.rebates.next_alarm_outside(basis)?,
+            None if self.chooser.last() == basis => NEVER,
+            None => return None,
+        };
+        let next_of_outsiders = self.rewards.next_alarm_outside(basis)?.min(next_of_bills);
+        let next_alarm = favourites.next_alarm().min(next_of_outsiders);
         let repeats = next_alarm
             .min(self.next_review)
             .saturating_sub(self.decisions + 1);
