@@ -4,41 +4,27 @@
 //! out by the same evaluator, and one that rises with each variable is no longer than the original.
 
 use super::interval_steps::{IntervalSteps, Range};
-use super::steps::{Action, Formula, Program};
+use super::steps::{Action, Program};
 use super::variable::{Stage, Variable};
 
 /// A bound can have several times the steps of its formula.
 const MOST_STEPS: usize = 1_000;
 
-/// A bound is NaN where none can be given, as when a divisor may be 0.
-#[derive(Debug)]
-pub struct Bounds {
-    /// These two are for an arm that is pulled during the span.
-    pub lowest: Formula,
-    pub highest: Formula,
-    /// The highest for an arm that is not, so that its own variables stay as they are.
-    pub highest_at_rest: Formula,
-}
-
-impl Bounds {
-    pub(super) fn of(program: &Program) -> Option<Self> {
-        if program.all.len() > MOST_STEPS {
-            return None;
-        }
-        let moves_by_pulls =
-            |variable: Variable| variable.stage() != Stage::Fixed && variable != Variable::Cap;
-        let [lowest, highest] = compile(program, moves_by_pulls)?;
-        let [_, highest_at_rest] = compile(program, |variable| variable.stage() == Stage::Shared)?;
-        Some(Self {
-            lowest,
-            highest,
-            highest_at_rest,
-        })
+/// The lower and the upper bound for an arm that is pulled during the span, and the upper bound for
+/// one that is not.
+pub(super) fn bounds_of(program: &Program) -> Option<[Program; 3]> {
+    if program.all.len() > MOST_STEPS {
+        return None;
     }
+    let moves_by_pulls =
+        |variable: Variable| variable.stage() != Stage::Fixed && variable != Variable::Cap;
+    let [lowest, highest] = compile(program, moves_by_pulls)?;
+    let [_, highest_at_rest] = compile(program, |variable| variable.stage() == Stage::Shared)?;
+    Some([lowest, highest, highest_at_rest])
 }
 
 /// The lower and the upper bound, where the variables that move have ranges.
-fn compile(program: &Program, moves: impl Fn(Variable) -> bool) -> Option<[Formula; 2]> {
+fn compile(program: &Program, moves: impl Fn(Variable) -> bool) -> Option<[Program; 2]> {
     let mut steps = IntervalSteps::default();
     let mut ranges: Vec<Range> = Vec::new();
     for step in &program.all {

@@ -2,9 +2,9 @@
 
 use fearless_simd::dispatch;
 
+use super::compiled::Formula;
 use super::fault::Fault;
 use super::sheet::Sheet;
-use super::steps::Formula;
 use super::variable::{Input, Variable};
 use crate::model::Stream;
 use crate::model::lp::WIDEST;
@@ -30,7 +30,8 @@ impl Evaluator {
     pub fn new(formula: &Formula, arms: usize) -> Self {
         let keeps_values = arms * formula.size() <= MOST_KEPT_VALUES;
         let kept_arms = if keeps_values { arms } else { ARMS_PER_SHEET };
-        let sheet_from = |first| Sheet::new(&formula.0, ARMS_PER_SHEET.min(kept_arms - first));
+        let sheet_from =
+            |first| Sheet::new(formula.program(), ARMS_PER_SHEET.min(kept_arms - first));
         let first_arms = (0..kept_arms).step_by(ARMS_PER_SHEET);
         Self {
             formula: formula.clone(),
@@ -80,7 +81,7 @@ impl Evaluator {
         mut stream: Option<&mut Stream>,
         results: &mut [f64],
     ) {
-        let program = &*self.formula.0;
+        let program = self.formula.program();
         let read_from = |first_arm: usize| {
             let read = &read;
             move |input, arm| read(input, first_arm + arm)
@@ -126,7 +127,7 @@ impl Evaluator {
 
     #[inline(always)]
     fn for_one_arm(&mut self, read: impl Fn(Input) -> f64, stream: Option<&mut Stream>) -> f64 {
-        let program = &*self.formula.0;
+        let program = self.formula.program();
         let steps = if self.starts_afresh {
             &program.all
         } else {
@@ -146,6 +147,6 @@ impl Evaluator {
         if !self.keeps_values() {
             return None;
         }
-        self.sheets[arm / ARMS_PER_SHEET].fault(&self.formula.0, arm % ARMS_PER_SHEET)
+        self.sheets[arm / ARMS_PER_SHEET].fault(self.formula.program(), arm % ARMS_PER_SHEET)
     }
 }

@@ -4,7 +4,7 @@
 //! the formula itself gives in floats, and need no widening.
 
 use super::operation::{Comparison, Operation};
-use super::steps::{Formula, Slot, Steps};
+use super::steps::{Program, Slot, Steps};
 use super::variable::{Input, Variable};
 use crate::model::Side;
 
@@ -59,8 +59,8 @@ impl IntervalSteps {
         Range { low, high }
     }
 
-    pub fn finish(self, range: Range) -> [Formula; 2] {
-        [range.low, range.high].map(|end| self.steps.formula_of(end))
+    pub fn finish(self, range: Range) -> [Program; 2] {
+        [range.low, range.high].map(|end| self.steps.program_of(end))
     }
 
     /// The last operand is repeated to fill `operands`.

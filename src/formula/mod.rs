@@ -1,9 +1,10 @@
 //! A formula that a policy works out during a run, such as the score of `argmax`.
 //!
-//! [`Steps`] compiles it to a [`Formula`], which all runs share. Each run has an [`Evaluator`].
+//! Its [`Steps`] become a [`Formula`], which all runs share. Each run has an [`Evaluator`].
 //! Its `bounds` are formulas too, and say what it can come to over a span of periods.
 
 mod bounds;
+mod compiled;
 mod evaluator;
 mod fault;
 mod interval_steps;
@@ -13,11 +14,12 @@ mod sheet;
 mod steps;
 mod variable;
 
+pub use compiled::Formula;
 pub use evaluator::Evaluator;
 pub use fault::{Fault, value_in_words};
 pub use operation::{Comparison, Operation};
 pub use sampler::Sampler;
-pub use steps::{Formula, Slot, Source, Steps};
+pub use steps::{Slot, Source, Steps};
 pub use variable::{Input, Variable};
 
 #[cfg(test)]

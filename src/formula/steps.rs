@@ -1,15 +1,14 @@
 //! A formula as a list of steps. Each step puts its result in a *slot*, where later steps find it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::bounds::Bounds;
 use super::operation::Operation;
 use super::sampler::Sampler;
 use super::variable::{Input, Stage, Variable};
+use crate::model::Stream;
 use crate::model::distribution::Distribution;
-use crate::model::{Side, Stream};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot(pub(super) usize);
@@ -164,12 +163,8 @@ impl Steps {
         slot
     }
 
-    pub fn finish(self, result: Slot) -> Formula {
-        self.formula_of(result)
-    }
-
-    /// The formula has only the steps that lead to the result.
-    pub(super) fn formula_of(&self, result: Slot) -> Formula {
+    /// The program has only the steps that lead to the result.
+    pub(super) fn program_of(&self, result: Slot) -> Program {
         let mut is_needed = vec![false; result.0 + 1];
         is_needed[result.0] = true;
         for step in self.list[..=result.0].iter().rev() {
@@ -204,7 +199,7 @@ impl Steps {
             let steps = all.iter().filter(|step| is_wanted(step.stage));
             steps.cloned().collect()
         };
-        Formula(Arc::new(Program {
+        Program {
             fixed: of_stages(|stage| stage == Stage::Fixed),
             shared: of_stages(|stage| stage == Stage::Shared),
             own: of_stages(|stage| stage == Stage::Own),
@@ -212,8 +207,7 @@ impl Steps {
             varying: of_stages(|stage| stage != Stage::Fixed),
             result: new_slots[result.0],
             all,
-            bounds: OnceLock::new(),
-        }))
+        }
     }
 }
 
@@ -229,66 +223,10 @@ pub(super) struct Program {
     /// All but the fixed steps, in their order.
     pub varying: Vec<Step>,
     pub result: Slot,
-    /// They are compiled when they are first wanted.
-    bounds: OnceLock<Option<Bounds>>,
-}
-
-/// A compiled formula. Its clones share the steps.
-#[derive(Clone, Debug)]
-pub struct Formula(pub(super) Arc<Program>);
-
-impl Formula {
-    /// The formula that is just this variable.
-    pub fn of(variable: Variable) -> Self {
-        let mut steps = Steps::default();
-        let result = steps.load(variable);
-        steps.finish(result)
-    }
-
-    pub fn uses(&self, variable: Variable) -> bool {
-        self.0.all.iter().any(|step| step.loads(variable))
-    }
-
-    /// Whether a bound reads this end of the variable's range.
-    pub fn reads_end(&self, variable: Variable, end: Side) -> bool {
-        let wanted = Input {
-            variable,
-            end: Some(end),
-        };
-        let reads = |step: &Step| matches!(step.action, Action::Load(input) if input == wanted);
-        self.0.all.iter().any(reads)
-    }
-
-    /// A formula that draws has none, and neither has a very long one.
-    pub fn bounds(&self) -> Option<&Bounds> {
-        self.0.bounds.get_or_init(|| Bounds::of(&self.0)).as_ref()
-    }
-
-    /// Whether the variable stands in a divisor, or under a negative exponent.
-    pub fn divides_by(&self, variable: Variable) -> bool {
-        let steps = &self.0.all;
-        let mut has_variable = vec![false; steps.len()];
-        for step in steps {
-            let [left, right, last] = step.operands.map(|slot| has_variable[slot.0]);
-            let is_negative =
-                matches!(steps[step.operands[1].0].action, Action::Constant(value) if value < 0.0);
-            match step.action {
-                Action::Apply(Operation::Divide) if right => return true,
-                Action::Apply(Operation::Power) if left && is_negative => return true,
-                _ => has_variable[step.slot.0] = step.loads(variable) || left || right || last,
-            }
-        }
-        false
-    }
-
-    /// The number of steps.
-    pub fn size(&self) -> usize {
-        self.0.all.len()
-    }
 }
 
 impl Step {
-    fn loads(&self, variable: Variable) -> bool {
+    pub fn loads(&self, variable: Variable) -> bool {
         matches!(self.action, Action::Load(input) if input.variable == variable)
     }
 }

@@ -32,7 +32,7 @@ fn of_every_stage(additions: usize) -> Formula {
     for _ in 0..additions {
         result = steps.apply(Operation::Add, &[result, one]);
     }
-    steps.finish(result)
+    Formula::new(&steps, result)
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_formula_stays_within_its_bounds() {
     for _ in 0..20_000 {
         let mut steps = Steps::default();
         let result = random_part(&mut steps, 4, stream);
-        let formula = steps.finish(result);
+        let formula = Formula::new(&steps, result);
         let bounds = formula.bounds().unwrap();
         // Quarters make equal ends and whole numbers common.
         let ranges = [-4, 0, 4, 4].map(|least| {

@@ -58,7 +58,7 @@ impl Term {
     pub fn compile(&self) -> Formula {
         let mut steps = Steps::default();
         let result = self.add_to(&mut steps);
-        steps.finish(result)
+        Formula::new(&steps, result)
     }
 
     fn add_to(&self, steps: &mut Steps) -> Slot {

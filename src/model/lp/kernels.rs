@@ -9,6 +9,9 @@ use fearless_simd::{Level, dispatch, f64x8};
 
 use crate::model::ArmId;
 
+/// Scores that differ by less than this share of their size differ by rounding alone, and tie.
+pub const ROUNDING: f64 = 8.0 * f64::EPSILON;
+
 pub const LANES: usize = 8;
 
 /// The marks of this many positions fill one word.

@@ -5,11 +5,8 @@
 //! other arm lies above. An arm's *worth* is score + price·δ, which is at most the line's value.
 
 use super::Lines;
-use super::kernels::{TopTwo, larger, list_reaching};
+use super::kernels::{ROUNDING, TopTwo, larger, list_reaching};
 use crate::model::{ArmId, ArmRange, Bases, Basis, PerArm, Prices};
-
-/// Scores that differ by less than this share of their size differ by rounding alone, and tie.
-pub const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 /// Each round of the search quarters a bound on the error, so floats run out of digits long
 /// before this many.

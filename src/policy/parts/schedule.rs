@@ -45,7 +45,7 @@ impl Schedule {
         let m = steps.load(Variable::Term);
         let exponent = steps.constant(exponent);
         let power = steps.apply(Operation::Power, &[m, exponent]);
-        steps.finish(power)
+        Formula::new(&steps, power)
     }
 
     /// The term τ_m. Any term beyond the horizon is given as `u64::MAX`, which no run reaches.
