@@ -39,8 +39,9 @@ fn assert_leaps_change_no_pull(policies: &[&str]) {
     for policy in policies {
         let mut settings_with_leaps = 0;
         for (arms, budget) in SETTINGS {
-            let scenario =
-                format!("{arms}\n{budget}\npolicy {policy}\nruns 4\nreport trace(periods = 1000)");
+            let scenario = format!(
+                "{arms}\n{budget}\npolicy p = {policy}\nruns 4\nreport trace(p, periods = 1000)"
+            );
             let leaping = run(&scenario, &[]);
             let stepwise = run(&scenario, &["--stepwise"]);
             assert_eq!(leaping["pulls"], stepwise["pulls"], "{scenario}");
