@@ -2,11 +2,15 @@
 //!
 //! The rewards that arrive in one period are a *batch*. Each arm's part of a batch is kept as one
 //! summary, so a run that is graded every million periods needs no more memory than any other.
+//! Only where batches are short does a walk cross them, and its rewards are then kept singly.
 
 use std::collections::VecDeque;
 
 use crate::model::{ArmId, Basis, Feedback, PerArm, Summary};
 use crate::policy::{Problem, Samples};
+
+/// From so many periods, a batch is worth a walk of its own.
+const LONG_BATCH: u64 = 16;
 
 pub struct LateRewards {
     feedback: Feedback,
@@ -14,6 +18,7 @@ pub struct LateRewards {
     pub drawn: Samples,
     /// They are in the order of their arrival.
     waiting: VecDeque<Parcel>,
+    pub walked: WalkedRewards,
     delivered: u64,
     /// When the batch that is being filled arrives.
     arrival: u64,
@@ -21,32 +26,51 @@ pub struct LateRewards {
     open_parcels: PerArm<Option<u64>>,
 }
 
-/// The rewards of a span that were drawn singly, in their order.
-#[derive(Default)]
-pub struct SpanRewards {
-    is_dear: Vec<bool>,
-    /// Those of the cheap arm, and those of the dear one.
-    rewards: [Vec<f64>; 2],
+struct Parcel {
+    /// When its next reward arrives.
+    arrival: u64,
+    contents: Contents,
 }
 
-impl SpanRewards {
+enum Contents {
+    /// Rewards of one arm that arrive together.
+    Summed(ArmId, Summary),
+    /// The next of the [`WalkedRewards`]: those of the periods after `known`, up to `last`.
+    Walked { basis: Basis, known: u64, last: u64 },
+}
+
+/// The rewards of walks, in their order.
+#[derive(Default)]
+pub struct WalkedRewards {
+    is_dear: VecDeque<bool>,
+    /// Those of each walk's cheap arm, and those of its dear one.
+    rewards: [VecDeque<f64>; 2],
+}
+
+impl WalkedRewards {
     #[inline(always)]
     pub fn push(&mut self, is_dear: bool, reward: f64) {
-        self.is_dear.push(is_dear);
-        self.rewards[usize::from(is_dear)].push(reward);
+        self.is_dear.push_back(is_dear);
+        self.rewards[usize::from(is_dear)].push_back(reward);
     }
 
-    pub fn clear(&mut self) {
-        self.is_dear.clear();
-        self.rewards.iter_mut().for_each(Vec::clear);
+    /// Hands over the rewards of the first so many periods.
+    #[inline(never)]
+    fn deliver(&mut self, periods: usize, basis: Basis, mut deliver: impl FnMut(ArmId, Summary)) {
+        let dear_pulls = self
+            .is_dear
+            .range(..periods)
+            .filter(|&&is_dear| is_dear)
+            .count();
+        self.is_dear.drain(..periods);
+        let pulls = [periods - dear_pulls, dear_pulls];
+        for (position, arm) in basis.arms().enumerate() {
+            if pulls[position] > 0 {
+                let rewards = self.rewards[position].drain(..pulls[position]);
+                deliver(arm, Summary::of_counts(rewards.map(|reward| (reward, 1.0))));
+            }
+        }
     }
-}
-
-/// Rewards of one arm that arrive together.
-struct Parcel {
-    arrival: u64,
-    arm: ArmId,
-    rewards: Summary,
 }
 
 impl LateRewards {
@@ -55,6 +79,7 @@ impl LateRewards {
             feedback: problem.feedback,
             drawn: Samples::new(&problem.families, |_| false),
             waiting: VecDeque::new(),
+            walked: WalkedRewards::default(),
             delivered: 0,
             arrival: problem.feedback.arrival(1),
             open_parcels: problem.per_arm(None),
@@ -82,8 +107,8 @@ impl LateRewards {
     pub fn add(&mut self, arm: ArmId, rewards: Summary) {
         let is_first = self.drawn.seen[arm] == 0.0;
         self.drawn.add(arm, rewards);
-        if let Some(parcel) = self.open_parcel(arm) {
-            parcel.rewards = parcel.rewards.merged(rewards);
+        if let Some(earlier) = self.open_parcel(arm) {
+            *earlier = earlier.merged(rewards);
             return;
         }
         // An arm's first reward must arrive alone, as a constant arm's mean is taken from it.
@@ -92,33 +117,32 @@ impl LateRewards {
         }
         self.waiting.push_back(Parcel {
             arrival: self.arrival,
-            arm,
-            rewards,
+            contents: Contents::Summed(arm, rewards),
         });
     }
 
-    /// Takes the rewards of a span that has just ended in `period`, and that may have crossed events.
-    pub fn add_span(&mut self, period: u64, basis: Basis, span: &SpanRewards) {
-        let last_known = self.feedback.last_known(period);
-        let mut turns = &span.is_dear[..];
-        let mut rewards = [&span.rewards[0][..], &span.rewards[1][..]];
-        while !turns.is_empty() {
-            let start = period - turns.len() as u64;
-            let end = self.end_of_batch().max(last_known).min(period);
-            let part = turns
-                .split_off(..(end - start) as usize)
-                .unwrap_or_default();
-            let dear_pulls = part.iter().filter(|&&is_dear| is_dear).count();
-            let pulls = [part.len() - dear_pulls, dear_pulls];
-            for (position, arm) in basis.arms().enumerate() {
-                match rewards[position].split_off(..pulls[position]) {
-                    None | Some([]) => {}
-                    Some(&[only]) => self.add(arm, Summary::of_one(only)),
-                    Some(all) => self.add(arm, Summary::of_counts(all.iter().map(|&x| (x, 1.0)))),
-                }
+    /// If a walk must end with the batch, this gives its last period. Its rewards then go to
+    /// [`Self::add`], and otherwise to [`Self::walked`] and [`Self::add_walk`].
+    #[inline(always)]
+    pub fn end_of_walk(&self) -> Option<u64> {
+        (self.feedback.every >= LONG_BATCH).then(|| self.end_of_batch())
+    }
+
+    /// Takes a walk that has just ended in `period`, with the rewards of its cheap and its dear arm.
+    pub fn add_walk(&mut self, period: u64, basis: Basis, rewards: [Summary; 2]) {
+        for (arm, rewards) in basis.arms().zip(rewards) {
+            if rewards.count > 0 {
+                self.drawn.add(arm, rewards);
             }
-            self.close_batches(end);
         }
+        self.waiting.push_back(Parcel {
+            arrival: self.arrival,
+            contents: Contents::Walked {
+                basis,
+                known: period - rewards[0].count - rewards[1].count,
+                last: period,
+            },
+        });
     }
 
     #[inline(always)]
@@ -131,19 +155,37 @@ impl LateRewards {
     }
 
     #[inline(always)]
-    fn open_parcel(&mut self, arm: ArmId) -> Option<&mut Parcel> {
+    fn open_parcel(&mut self, arm: ArmId) -> Option<&mut Summary> {
         let position = self.open_parcels[arm]?.checked_sub(self.delivered)?;
         let parcel = &mut self.waiting[position as usize];
-        (parcel.arrival == self.arrival).then_some(parcel)
+        match &mut parcel.contents {
+            Contents::Summed(_, rewards) if parcel.arrival == self.arrival => Some(rewards),
+            _ => None,
+        }
     }
 
-    /// Ends a period, and hands over whatever arrives in it.
+    /// Ends a period, and hands over whatever has arrived by then.
     #[inline]
     pub fn end_period(&mut self, period: u64, mut deliver: impl FnMut(ArmId, Summary)) {
         self.close_batches(period);
-        while let Some(parcel) = self.waiting.pop_front_if(|parcel| parcel.arrival <= period) {
+        while let Some(parcel) = self.waiting.front_mut()
+            && parcel.arrival <= period
+        {
+            match &mut parcel.contents {
+                Contents::Summed(arm, rewards) => deliver(*arm, *rewards),
+                Contents::Walked { basis, known, last } => {
+                    let now_known = self.feedback.last_known(period).min(*last);
+                    self.walked
+                        .deliver((now_known - *known) as usize, *basis, &mut deliver);
+                    *known = now_known;
+                    if now_known < *last {
+                        parcel.arrival = self.feedback.arrival(now_known + 1);
+                        return;
+                    }
+                }
+            }
+            self.waiting.pop_front();
             self.delivered += 1;
-            deliver(parcel.arm, parcel.rewards);
         }
     }
 }

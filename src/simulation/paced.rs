@@ -15,7 +15,7 @@ use crate::policy::{Fence, PacedBatch, PlayMode, PolicyState, Repetition};
 /// whether a leap has become safe.
 const LEAPS_IN_WALK: u64 = 8;
 
-/// A walk's late rewards are kept singly until it ends, and it cannot be stopped on the way.
+/// A walk cannot be stopped on the way.
 const LONGEST_WALK: u64 = 1 << 16;
 
 /// Plays at most `most` periods of a batch, and counts them. It stops where the fallback is due.

@@ -122,9 +122,9 @@ impl<'a> SpanArm<'a> {
         self.rebates.add(rebate, count as i64 as f64);
     }
 
-    /// Makes one pull, and gives its bill and its reward.
+    /// Plays one period on this balance, and gives its reward.
     #[inline(always)]
-    fn pull(&mut self) -> (i64, f64) {
+    fn pull_on(&mut self, balance: &mut Units, income: i64) -> f64 {
         let (bill, reward) = match &mut self.biller {
             Some(biller) => biller.draw(&mut self.source),
             None => (self.cap, self.source.draw_one()),
@@ -132,13 +132,16 @@ impl<'a> SpanArm<'a> {
         self.pulls += 1;
         self.add_bills(bill, 1);
         self.rewards.add(reward, 1.0);
-        (bill, reward)
+        *balance += Units::from(income - bill);
+        reward
     }
 
     #[inline(always)]
-    fn is_within_edges(&self) -> bool {
+    fn may_go_on(&self, most_pulls: u64) -> bool {
         let pulls = self.pulls as i64 as f64;
-        self.rewards.is_within_edges(pulls) && self.rebates.is_within_edges(pulls)
+        self.pulls < most_pulls
+            && self.rewards.is_within_edges(pulls)
+            && self.rebates.is_within_edges(pulls)
     }
 
     /// The mean of all the arm's bills in units. Before any it is the cap.
@@ -203,19 +206,19 @@ pub fn walk(
     let periods_left = view.periods_left();
     let mut balance = view.balance;
     for period in 0..end.periods {
-        // Each arm has its own copy of the step, which keeps its sums in the processor's registers.
-        let mut step = |arm: &mut SpanArm, is_dear: bool, balance: &mut Units| {
-            let (bill, reward) = arm.pull();
-            *balance += Units::from(income - bill);
-            note(is_dear, reward);
-            arm.pulls < batch.pulls_left[usize::from(is_dear)] && arm.is_within_edges()
-        };
         // With no horizon the periods left are a guess, which no reserve depends on.
         let periods_left = periods_left.saturating_sub(period).max(1);
+        // Each arm has its own copy of the steps, which keeps its sums in the registers.
         let goes_on = if batch.is_dear_due(balance, periods_left, || dear.mean_bill()) {
-            step(dear, true, &mut balance)
+            let reward = dear.pull_on(&mut balance, income);
+            note(true, reward);
+            dear.may_go_on(batch.pulls_left[1])
+        } else if batch.is_cheap_safe(balance) {
+            let reward = cheap.pull_on(&mut balance, income);
+            note(false, reward);
+            cheap.may_go_on(batch.pulls_left[0])
         } else {
-            batch.is_cheap_safe(balance) && step(cheap, false, &mut balance)
+            false
         };
         if !goes_on || balance <= end.balance {
             break;

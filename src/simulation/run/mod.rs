@@ -5,7 +5,7 @@ mod spans;
 use super::biller::Biller;
 use super::gauge::Snapshot;
 use super::job::PreparedJob;
-use super::late_rewards::{LateRewards, SpanRewards};
+use super::late_rewards::LateRewards;
 use super::progress::RunProgress;
 use super::recorder::{Due, Recorder};
 use super::reward_source::RewardSource;
@@ -27,8 +27,6 @@ pub struct Run<'a, State> {
     /// An arm has one if its bills vary. The table is empty in the steady regime.
     billers: PerArm<Option<Biller<'a>>>,
     late_rewards: Option<Box<LateRewards>>,
-    /// Room for the late rewards of a walk.
-    span_rewards: SpanRewards,
     /// Whether the regime is steady, the rewards are immediate and nothing is traced, which allows a
     /// quicker path.
     is_simple: bool,
@@ -78,7 +76,6 @@ impl<'a, State: PolicyState> Run<'a, State> {
         let mut run = Self {
             billers: problem.rebate_families.arms().map(biller).collect(),
             late_rewards: is_late.then(|| Box::new(LateRewards::new(problem))),
-            span_rewards: SpanRewards::default(),
             is_simple: problem.is_steady() && !is_late,
             next_event: 0,
             prepared,

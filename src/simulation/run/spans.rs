@@ -22,20 +22,31 @@ impl<'a, State: PolicyState> Run<'a, State> {
 
     /// Plays a batch period by period within a fence, and counts the periods.
     #[inline(never)]
-    pub fn walk_with_bills(&mut self, batch: &mut PacedBatch, fence: &Fence, end: WalkEnd) -> u64 {
+    pub fn walk_with_bills(
+        &mut self,
+        batch: &mut PacedBatch,
+        fence: &Fence,
+        mut end: WalkEnd,
+    ) -> u64 {
         let basis = batch.basis;
         let mut arms = [
             self.span_arm(basis.cheap(), [fence.means[0], fence.rebates[0]]),
             self.span_arm(basis.dearest(), [fence.means[1], fence.rebates[1]]),
         ];
         let view = self.agent.view();
-        if self.late_rewards.is_some() {
-            self.span_rewards.clear();
-            let note = |is_dear, reward| self.span_rewards.push(is_dear, reward);
-            walk(&view, batch, &mut arms, end, note);
-        } else {
-            walk(&view, batch, &mut arms, end, |_, _| {});
+        let mut kept_singly = None;
+        if let Some(late_rewards) = &mut self.late_rewards {
+            match late_rewards.end_of_walk() {
+                Some(last) => end.periods = end.periods.min(last - view.history.periods),
+                None => kept_singly = Some(&mut late_rewards.walked),
+            }
         }
+        let is_kept_singly = kept_singly.is_some();
+        walk(&view, batch, &mut arms, end, |is_dear, reward| {
+            if let Some(walked) = &mut kept_singly {
+                walked.push(is_dear, reward);
+            }
+        });
         let takings = [arms[0].takings(), arms[1].takings()];
         let periods = takings[0].rewards.count + takings[1].rewards.count;
         if periods == 0 {
@@ -46,13 +57,13 @@ impl<'a, State: PolicyState> Run<'a, State> {
         }
 
         self.pay_for_span(basis, &takings);
-        if let Some(late_rewards) = &mut self.late_rewards {
-            let period = self.agent.view().history.periods;
-            late_rewards.add_span(period, basis, &self.span_rewards);
+        let rewards = takings.map(|takings| takings.rewards);
+        if is_kept_singly && let Some(late_rewards) = &mut self.late_rewards {
+            late_rewards.add_walk(self.agent.view().history.periods, basis, rewards);
         } else {
-            for (arm, Takings { rewards, .. }) in basis.arms().zip(takings) {
+            for (arm, rewards) in basis.arms().zip(rewards) {
                 if rewards.count > 0 {
-                    self.agent.observe(arm, rewards);
+                    self.send(arm, rewards);
                 }
             }
         }
