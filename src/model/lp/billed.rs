@@ -1,11 +1,12 @@
 //! The LP where the bills are estimates too, or the rate is not the income.
 //!
 //! [`Lp`] wants the savers first and the dear arms last, but an estimate of a bill can cross the
-//! rate at any time. So the arms are regrouped for each solve, and handed to it in that order.
+//! rate at any time. So the arms are regrouped whenever one does, and handed to it in that order.
 //!
 //! Until the money is gone, the best arm has the highest ratio of score to bill. That is the LP of
 //! those ratios with no budget at all.
 
+use super::kernels::larger;
 use super::{Lp, LpOptimum, StableRegion};
 use crate::model::{
     ArmId, ArmRange, Bases, Basis, Interval, PerArm, Prices, Regime, Side, to_float,
@@ -67,7 +68,10 @@ impl BilledLp {
             self.take_ratios(scores, arms);
             return self.grouped.solve(&self.grouped_scores, guess);
         };
-        self.regroup(scores, arms.clone(), rate);
+        if self.grouped.dear.ranks().end != arms.len() || !self.fill_places(scores, rate) {
+            self.regroup(arms.clone(), rate);
+            self.fill_places(scores, rate);
+        }
         let mut guess = guess.renumbered(|arm| {
             self.place_of[if arms.contains(arm) {
                 arm
@@ -193,9 +197,28 @@ impl BilledLp {
         self.set_groups(0, count, count);
     }
 
+    /// Gives each place its arm's score and surplus, and says whether every arm is still in the
+    /// right group.
+    #[inline(always)]
+    fn fill_places(&mut self, scores: &PerArm<f64>, rate: f64) -> bool {
+        let mut are_in_place = true;
+        let mut largest_surplus = 0.0;
+        for place in ArmRange::of_ranks(0..self.grouped.dear.ranks().end) {
+            let arm = self.arm_at[place];
+            let surplus = rate - self.bill(arm);
+            are_in_place &= (surplus > 0.0) == self.grouped.savers.contains(place);
+            are_in_place &= (surplus < 0.0) == self.grouped.dear.contains(place);
+            self.grouped.surpluses[place] = surplus;
+            self.grouped_scores[place] = scores[arm];
+            largest_surplus = larger(surplus.abs(), largest_surplus);
+        }
+        self.grouped.largest_surplus = largest_surplus;
+        are_in_place
+    }
+
     /// Within each group the arms stay in cost order.
-    #[inline]
-    fn regroup(&mut self, scores: &PerArm<f64>, arms: ArmRange, rate: f64) {
+    #[inline(never)]
+    fn regroup(&mut self, arms: ArmRange, rate: f64) {
         let mut savers = 0;
         let mut cheap = 0;
         for arm in arms.clone() {
@@ -203,7 +226,6 @@ impl BilledLp {
             cheap += usize::from(self.bill(arm) <= rate);
         }
         let mut next_places = [0, savers, cheap];
-        let mut largest_surplus = 0.0f64;
         for arm in arms.clone() {
             let surplus = rate - self.bill(arm);
             let group = usize::from(surplus <= 0.0) + usize::from(surplus < 0.0);
@@ -211,11 +233,7 @@ impl BilledLp {
             next_places[group] += 1;
             self.arm_at[place] = arm;
             self.place_of[arm] = place;
-            self.grouped.surpluses[place] = surplus;
-            self.grouped_scores[place] = scores[arm];
-            largest_surplus = largest_surplus.max(surplus.abs());
         }
-        self.grouped.largest_surplus = largest_surplus;
         self.set_groups(savers, cheap, arms.len());
     }
 
