@@ -86,30 +86,28 @@ impl Evaluator {
             let read = &read;
             move |input, arm| read(input, first_arm + arm)
         };
-        if !self.starts_afresh {
-            for &arm in &self.changed_arms {
-                let position = arm % ARMS_PER_SHEET;
-                let sheet = &mut self.sheets[arm / ARMS_PER_SHEET];
-                sheet.do_for_arm(&program.own, position, read_from(arm - position));
-            }
-        }
-        self.changed_arms.clear();
-
         let last_sheet = self.sheets.len() - 1;
-        for (number, results) in results.chunks_mut(ARMS_PER_SHEET).enumerate() {
-            let sheet = &mut self.sheets[number.min(last_sheet)];
-            let read = read_from(number * ARMS_PER_SHEET);
-            if self.starts_afresh {
-                sheet.do_once(&program.fixed, read);
-                sheet.do_for_all(&program.own, results.len(), read, None);
+        // Each lane does the same sums on any vectors, so every processor gives the same bits.
+        dispatch!(*WIDEST, simd => {
+            if !self.starts_afresh {
+                for &arm in &self.changed_arms {
+                    let position = arm % ARMS_PER_SHEET;
+                    let sheet = &mut self.sheets[arm / ARMS_PER_SHEET];
+                    sheet.do_for_arm(simd, &program.own, position, read_from(arm - position));
+                }
             }
-            // Each lane does the same sums on any vectors, so every processor gives the same bits.
-            dispatch!(*WIDEST, _simd => {
+            for (number, results) in results.chunks_mut(ARMS_PER_SHEET).enumerate() {
+                let sheet = &mut self.sheets[number.min(last_sheet)];
+                let read = read_from(number * ARMS_PER_SHEET);
+                if self.starts_afresh {
+                    sheet.start(program, results.len(), &read);
+                }
                 sheet.do_once(&program.shared, read);
                 sheet.do_for_all(&program.mixed, results.len(), read, stream.as_deref_mut());
                 sheet.copy_result(program, results);
-            });
-        }
+            }
+        });
+        self.changed_arms.clear();
         self.starts_afresh = !self.keeps_values();
     }
 

@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+use crate::model::log_of_likely_count;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Add,
@@ -131,7 +133,7 @@ impl Operation {
             Self::Round => work.run(|a, b, _| (a * libm::exp10(b)).round() / libm::exp10(b)),
             Self::Negate => work.run(|a, _, _| -a),
             Self::Sqrt => work.run(|a, _, _| a.sqrt()),
-            Self::Ln => work.run(|a, _, _| libm::log(a)),
+            Self::Ln => work.run(|a, _, _| log_of_likely_count(a)),
             Self::Exp => work.run(|a, _, _| libm::exp(a)),
             Self::Abs => work.run(|a, _, _| a.abs()),
             Self::Floor => work.run(|a, _, _| a.floor()),

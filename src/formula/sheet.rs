@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
 use super::fault::Fault;
 use super::operation::{Operation, WithFunction};
 use super::steps::{Action, Program, Slot, Source, Step};
@@ -65,6 +68,18 @@ impl Sheet {
         self.blocks[block].0[arm % LANES] = value;
     }
 
+    /// Like [`Self::set`], but it writes the whole block. A vector can then read that at once,
+    /// where it would have to wait for a single number to reach the memory.
+    #[inline(always)]
+    fn set_in_block<S: Simd>(&mut self, simd: S, slot: Slot, arm: usize, value: f64) {
+        let position = self.column(slot).start + arm / LANES;
+        let block = &mut self.blocks[position].0;
+        let lanes = f64x8::from_fn(simd, |lane| lane as f64);
+        let is_of_arm = lanes.simd_eq(f64::from((arm % LANES) as u8));
+        let values = is_of_arm.select(f64x8::splat(simd, value), f64x8::from_slice(simd, block));
+        values.store_slice(block);
+    }
+
     /// The result of a step that draws nothing, for one arm.
     #[inline(always)]
     fn result_of(&self, step: &Step, arm: usize, read: impl Fn(Input, usize) -> f64) -> f64 {
@@ -74,6 +89,13 @@ impl Sheet {
             Action::Apply(operation) => operation.of(self.operands_of_arm(step, arm)),
             Action::Draw(_) => unreachable!("a draw is made for every arm at every decision"),
         }
+    }
+
+    /// Does the steps that are not done at every decision.
+    #[inline(never)]
+    pub fn start(&mut self, program: &Program, arms: usize, read: &dyn Fn(Input, usize) -> f64) {
+        self.do_once(&program.fixed, read);
+        self.do_for_all(&program.own, arms, read, None);
     }
 
     /// Does steps whose results are the same for all arms.
@@ -90,11 +112,17 @@ impl Sheet {
         }
     }
 
-    #[inline]
-    pub fn do_for_arm(&mut self, steps: &[Step], arm: usize, read: impl Fn(Input, usize) -> f64) {
+    #[inline(always)]
+    pub fn do_for_arm<S: Simd>(
+        &mut self,
+        simd: S,
+        steps: &[Step],
+        arm: usize,
+        read: impl Fn(Input, usize) -> f64,
+    ) {
         for step in steps {
             let value = self.result_of(step, arm, &read);
-            self.set(step.slot, arm, value);
+            self.set_in_block(simd, step.slot, arm, value);
         }
     }
 
@@ -110,11 +138,12 @@ impl Sheet {
             match &step.action {
                 Action::Apply(operation) => operation.lend_to(EveryBlock { sheet: self, step }),
                 Action::Draw(source) => self.draw(step, source, arms, given(&mut stream)),
-                Action::Constant(_) | Action::Load(_) => {
+                Action::Load(input) => {
                     for arm in 0..arms {
-                        self.do_for_arm(std::slice::from_ref(step), arm, &read);
+                        self.set(step.slot, arm, read(*input, arm));
                     }
                 }
+                Action::Constant(_) => unreachable!("a constant is the same for all arms"),
             }
         }
     }

@@ -17,3 +17,13 @@ pub fn log_of(periods: u64) -> f64 {
         None => libm::log(periods as i64 as f64),
     }
 }
+
+/// ln x, for a number that may well be a count. It has the same bits either way.
+#[inline(always)]
+pub fn log_of_likely_count(x: f64) -> f64 {
+    let count = x as u16;
+    match EARLY_LOGS.get(usize::from(count)) {
+        Some(&known) if f64::from(count) == x => known,
+        _ => libm::log(x),
+    }
+}

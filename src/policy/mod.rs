@@ -11,7 +11,6 @@ mod decision;
 mod error;
 mod fence;
 mod history;
-mod log_of;
 mod pacing;
 mod parts;
 mod play_mode;

@@ -3,9 +3,8 @@
 //! In the steady regime the dear arm is pulled whenever it is affordable. Otherwise it must also
 //! leave the opening money that later periods are due, and a cushion for the cheap arm's bills.
 
-use super::log_of::log_of;
 use super::{Problem, View};
-use crate::model::{ArmId, Basis, Budget, Units, units_as_float};
+use crate::model::{ArmId, Basis, Budget, Units, log_of, units_as_float};
 
 /// The dear arm if the balance allows, else the cheap one if it is safe, and else the fallback.
 #[inline(always)]

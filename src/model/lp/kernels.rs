@@ -124,6 +124,22 @@ impl TopTwo {
     }
 }
 
+/// Whether no score is NaN or larger in size than `largest`.
+#[inline(always)]
+pub fn are_within(scores: &[f64], largest: f64) -> bool {
+    // There is no early exit, so that the compiler can use vectors.
+    let are_all_within = || {
+        let is_within = |score: &f64| score.abs() <= largest;
+        scores
+            .iter()
+            .fold(true, |so_far, score| so_far & is_within(score))
+    };
+    if scores.len() < FEWEST_FOR_VECTORS {
+        return are_all_within();
+    }
+    dispatch!(*WIDEST, _simd => are_all_within())
+}
+
 /// The larger of two numbers that are not NaN, in one instruction. `f64::max` takes several.
 #[inline(always)]
 pub fn larger(a: f64, b: f64) -> f64 {

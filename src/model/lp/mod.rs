@@ -7,7 +7,7 @@ mod solver;
 mod stable_region;
 
 pub use billed::BilledLp;
-pub use kernels::{ROUNDING, TopTwo, WIDEST, for_each_reaching};
+pub use kernels::{ROUNDING, TopTwo, WIDEST, are_within, for_each_reaching};
 pub use lines::{Line, Lines};
 pub use solver::{Lp, LpOptimum};
 pub use stable_region::StableRegion;

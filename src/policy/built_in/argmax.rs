@@ -4,7 +4,7 @@
 use rand::RngExt;
 
 use crate::formula::{Formula, Variable};
-use crate::model::lp::{TopTwo, for_each_reaching};
+use crate::model::lp::{TopTwo, are_within, for_each_reaching};
 use crate::model::{ArmId, ArmRange, Basis, Family, PerArm, Side, Stream, Summary, Units};
 use crate::policy::parts::{
     ArmFormula, Candidate, FenceSearch, FormulaBounds, LazyBounds, Untried, Watched,
@@ -70,10 +70,7 @@ pub struct ArgmaxState {
 #[inline(always)]
 fn top_two(scores: &PerArm<f64>, zeros: &[f64], arms: &ArmRange, guess: ArmId) -> Option<TopTwo> {
     let scores = &scores.values()[arms.ranks()];
-    // There is no early exit, so that the compiler can use vectors.
-    let has_nan = scores
-        .iter()
-        .fold(false, |found, score| found | score.is_nan());
+    let has_nan = !are_within(scores, f64::INFINITY);
     let guess = guess.rank().wrapping_sub(arms.ranks().start);
     (!has_nan).then(|| TopTwo::of(scores, &zeros[..scores.len()], 0.0, guess))
 }

@@ -1,6 +1,7 @@
 //! `index` opens with one pull of each arm, and then spends on the LP of the user's own formula.
 
 use crate::formula::{Formula, Variable};
+use crate::model::lp::are_within;
 use crate::model::{ArmId, Family, Interval, PerArm, Side, Stream, Summary};
 use crate::policy::parts::{
     ArmFormula, BasisChooser, Candidate, FenceSearch, FormulaBounds, LARGEST_SCORE, LazyBounds,
@@ -64,15 +65,10 @@ fn score_idle(view: &View, scores: &mut PerArm<f64>) {
     }
 }
 
-/// Whether the LP can take every score as it is. There is no early exit, so that the compiler can
-/// use vectors.
+/// Whether the LP can take every score as it is.
 #[inline(always)]
 fn are_ordinary(scores: &[f64]) -> bool {
-    let mut are_ordinary = true;
-    for score in scores {
-        are_ordinary &= score.abs() <= LARGEST_SCORE;
-    }
-    are_ordinary
+    are_within(scores, LARGEST_SCORE)
 }
 
 impl PolicyState for IndexState {

@@ -1,8 +1,7 @@
 //! `omega_ucb` is Heyden, Arzamasov, Fouché and Böhm's ω-UCB (KDD 2024). It scores rewards and
 //! bills by the ends of Wilson's interval, whose z² is 2·ρ·ln(t + 1).
 
-use crate::model::{ArmId, Family};
-use crate::policy::log_of::log_of;
+use crate::model::{ArmId, Family, log_of};
 use crate::policy::parts::{Ceiling, Optimist, Score};
 use crate::policy::{Evidence, PolicySpec, Problem, Requirements};
 

@@ -1,7 +1,6 @@
 //! `ucb1` spends on the LP of Auer, Cesa-Bianchi and Fischer's score, mean + √(c·ln t / count).
 
-use crate::model::ArmId;
-use crate::policy::log_of::log_of;
+use crate::model::{ArmId, log_of};
 use crate::policy::parts::{Ceiling, Optimist, Score};
 use crate::policy::{Evidence, PolicySpec, Problem, Requirements};
 

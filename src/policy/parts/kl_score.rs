@@ -3,9 +3,8 @@
 //! The level is this score's clock. `kl_ucb` and `block_ucb` use ln t, and `thrifty` has its own.
 
 use super::{Ceiling, Score};
-use crate::model::{ArmId, Family, Interval};
+use crate::model::{ArmId, Family, Interval, log_of};
 use crate::policy::Evidence;
-use crate::policy::log_of::log_of;
 
 #[derive(Clone, Copy)]
 pub struct KlScore;

@@ -1,8 +1,7 @@
 //! How long `thrifty`'s batches are, and when the dear arm of one gets its turn.
 
-use crate::model::{ArmId, Basis, Units, units_as_float};
+use crate::model::{ArmId, Basis, Units, log_of, units_as_float};
 use crate::policy::batch::{Spending, Threshold};
-use crate::policy::log_of::log_of;
 use crate::policy::pacing::Reserve;
 use crate::policy::{Batch, PacedBatch, PlayMode, Repetition, View};
 
