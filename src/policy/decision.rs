@@ -109,23 +109,32 @@ impl Plan {
         }
     }
 
-    /// The first stretch, which may be empty, and the plan for what comes after it.
+    /// Takes the first stretch, which may be empty, and leaves the plan for what comes after it.
     #[inline(always)]
-    pub fn split_first(self, view: &View) -> (Stretch, Option<Self>) {
-        match self {
-            Self::Pull(arm) => (Stretch::one(arm), None),
-            Self::Stretch(only) => (only, None),
-            Self::TwoStretches(first, second) => (first, Some(Self::Stretch(second))),
-            Self::SamplingBlock { from } => Self::split_sampling_block(from, view),
-            Self::WhenSafe(arm) => self.split_wait(arm, None, view),
+    pub fn take_first(plan: &mut Option<Self>, view: &View) -> Option<Stretch> {
+        // Each kind stores its own rest. One shared copy of that would stall the processor.
+        let first;
+        match *plan.as_ref()? {
+            Self::Pull(arm) => (first, *plan) = (Stretch::one(arm), None),
+            Self::Stretch(only) => (first, *plan) = (only, None),
+            Self::TwoStretches(one, other) => (first, *plan) = (one, Some(Self::Stretch(other))),
+            Self::SamplingBlock { from } => (first, *plan) = Self::split_sampling_block(from, view),
+            Self::WhenSafe(arm) => (first, *plan) = Self::WhenSafe(arm).split_wait(arm, None, view),
             Self::UntilDearPull { cheap, dear } => {
-                if !is_worth_saving(cheap, dear, view) {
-                    return (Stretch::EMPTY, None);
-                }
-                let arm = arm_to_spend_on(Basis::Pair { cheap, dear }, view);
-                (Stretch::one(arm), (arm != dear).then_some(self))
+                (first, *plan) = Self::split_saving(cheap, dear, view)
             }
         }
+        Some(first)
+    }
+
+    #[inline]
+    fn split_saving(cheap: ArmId, dear: ArmId, view: &View) -> (Stretch, Option<Self>) {
+        if !is_worth_saving(cheap, dear, view) {
+            return (Stretch::EMPTY, None);
+        }
+        let arm = arm_to_spend_on(Basis::Pair { cheap, dear }, view);
+        let rest = (arm != dear).then_some(Self::UntilDearPull { cheap, dear });
+        (Stretch::one(arm), rest)
     }
 
     #[inline]

@@ -13,10 +13,10 @@
 use std::sync::Arc;
 
 use super::ledger::Ledger;
-use crate::model::{ArmId, Stream, Summary, Units, units_as_float};
+use crate::model::{ArmId, Basis, Stream, Summary, Units, units_as_float};
 use crate::policy::{
-    Batch, Decision, Fence, History, Plan, PolicyError, PolicySpec, PolicyState, Problem,
-    Repetition, Stretch, View,
+    Batch, Decision, Fence, History, Plan, PlayMode, PolicyError, PolicySpec, PolicyState, Problem,
+    Stretch, View,
 };
 
 /// The simulator's loops are compiled for each type of `State`. Live use, which has no need of
@@ -124,7 +124,8 @@ impl<State: PolicyState + ?Sized> Agent<State> {
     #[inline(always)]
     fn planned_arm(&mut self) -> Option<ArmId> {
         while self.stretch.pulls == 0 {
-            (self.stretch, self.rest_of_plan) = self.rest_of_plan?.split_first(&self.view());
+            let view = view(&self.problem, &self.history, &self.ledger);
+            self.stretch = Plan::take_first(&mut self.rest_of_plan, &view)?;
         }
         Some(self.stretch.arm)
     }
@@ -274,11 +275,9 @@ impl<State: PolicyState + ?Sized> Agent<State> {
 
     /// Like [`Self::decide`], but makes the decision that the fence promised.
     #[inline(always)]
-    pub(super) fn decide_as_promised(&mut self, repetition: &Repetition) -> Decision {
+    pub(super) fn decide_as_promised(&mut self, mode: PlayMode, basis: Basis) -> Decision {
         let view = view(&self.problem, &self.history, &self.ledger);
-        repetition
-            .mode
-            .play(repetition.basis, &view, &mut self.stream)
+        mode.play(basis, &view, &mut self.stream)
     }
 
     /// Issues these pulls with no plan. That is also the quick way to issue a plan of one pull.

@@ -10,7 +10,7 @@ use super::leap_length::{Leap, SHORTEST_LEAP_OF_PAIR, longest_leap, shortest_lea
 use super::paced::{play_paced_batch, play_paced_fence};
 use super::run::Run;
 use crate::model::distribution::{Odds, Walk, draw_binomial};
-use crate::model::{ArmId, Basis, Side, Summary, Units};
+use crate::model::{ArmId, Basis, Interval, Side, Summary, Units};
 use crate::policy::{Batch, Fence, PacedBatch, Plan, PlayMode, PolicyState, Repetition};
 
 /// A walk goes on for as long as this many of the shortest leaps, before it looks whether a leap
@@ -27,7 +27,7 @@ pub fn play_batch<State: PolicyState>(run: &mut Run<State>, batch: &mut Batch) {
         Batch::Over => {}
         Batch::Paced(batch) => _ = play_paced_batch(run, batch, u64::MAX),
         Batch::Steady(rest) if run.has_late_rewards() => play_late_batch(run, rest),
-        Batch::Steady(rest) => rest.repeats -= play_within(run, Fence::without_edges(*rest)),
+        Batch::Steady(rest) => rest.repeats -= play_within(run, &mut Fence::without_edges(*rest)),
     }
 }
 
@@ -51,12 +51,12 @@ fn play_late_batch<State: PolicyState>(run: &mut Run<State>, rest: &mut Repetiti
 
 /// Plays until the fence is used up or left, and counts the repeats.
 #[inline(always)]
-pub fn play_within<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -> u64 {
+pub fn play_within<State: PolicyState>(run: &mut Run<State>, fence: &mut Fence) -> u64 {
     if !run.prepared.problem.is_steady() {
         return play_paced_fence(run, fence);
     }
     if run.has_late_rewards() {
-        return leap_to_next_event(run, &fence);
+        return leap_to_next_event(run, fence);
     }
     let basis = fence.repetition.basis;
     let shortest_leap = shortest_leap(run.sources(), basis);
@@ -69,7 +69,7 @@ pub fn play_within<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -
         let may_leap = has_long_repeats || fence.repetition.repeats >= shortest_leap;
         let to_stop = run.periods_to_stop();
         if may_leap
-            && let Some(leap) = longest_leap(run.sources(), &run.agent.view(), &fence, to_stop)
+            && let Some(leap) = longest_leap(run.sources(), &run.agent.view(), fence, to_stop)
         {
             fence.repetition.repeats -= leap.repetition.repeats;
             make_leap(run, leap);
@@ -83,8 +83,8 @@ pub fn play_within<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -
         let longest_walk = LEAPS_IN_WALK * shortest_leap;
         let most = fence.repetition.repeats.min(longest_walk).min(to_stop);
         fence.repetition.repeats -= match basis {
-            Basis::Single(arm) => walk_alone(run, arm, &fence, most),
-            Basis::Pair { .. } => walk_pair(run, &fence, most),
+            Basis::Single(arm) => walk_alone(run, arm, fence, most),
+            Basis::Pair { cheap, dear } => walk_pair(run, [cheap, dear], fence, most),
         };
     }
     promised - fence.repetition.repeats
@@ -137,10 +137,34 @@ fn walk_alone<State: PolicyState>(
 /// Repeats a pair's decision until a mean leaves the fence, at most `most` times, and counts the
 /// repeats.
 #[inline(never)]
-fn walk_pair<State: PolicyState>(run: &mut Run<State>, fence: &Fence, most: u64) -> u64 {
+fn walk_pair<State: PolicyState>(
+    run: &mut Run<State>,
+    [cheap, dear]: [ArmId; 2],
+    fence: &Fence,
+    most: u64,
+) -> u64 {
+    let basis = Basis::Pair { cheap, dear };
+    match fence.repetition.mode {
+        // Most walks spend. Their own copy of the loop is much quicker, as it has no plans.
+        PlayMode::Spend => walk_in_mode(run, PlayMode::Spend, basis, fence.means, most),
+        mode => walk_in_mode(run, mode, basis, fence.means, most),
+    }
+}
+
+#[inline(always)]
+fn walk_in_mode<State: PolicyState>(
+    run: &mut Run<State>,
+    mode: PlayMode,
+    basis: Basis,
+    edges: [Interval; 2],
+    most: u64,
+) -> u64 {
     let mut repeats = 0;
-    while repeats < most && !run.is_over() && fence.holds(&run.agent.view()) {
-        let decision = run.agent.decide_as_promised(&fence.repetition);
+    while repeats < most
+        && !run.is_over()
+        && basis.lies_within(&run.agent.view().history.rewards.means, edges)
+    {
+        let decision = run.agent.decide_as_promised(mode, basis);
         run.carry_out(decision);
         repeats += 1;
     }

@@ -60,7 +60,7 @@ fn play_rest_of_batch<State: PolicyState>(run: &mut Run<State>) {
 fn play_fences<State: PolicyState>(run: &mut Run<State>) -> u64 {
     let mut total = 0;
     while !run.is_over()
-        && let Some(fence) = run.agent.fence()
+        && let Some(fence) = &mut run.agent.fence()
     {
         let repeats = play_within(run, fence);
         run.agent.count_repeats(repeats);

@@ -38,7 +38,7 @@ pub fn play_paced_batch<State: PolicyState>(
 
 /// Plays until the fence is used up or left, or the fallback is due, and counts the periods.
 #[inline(never)]
-pub fn play_paced_fence<State: PolicyState>(run: &mut Run<State>, mut fence: Fence) -> u64 {
+pub fn play_paced_fence<State: PolicyState>(run: &mut Run<State>, fence: &mut Fence) -> u64 {
     let Repetition { basis, repeats, .. } = fence.repetition;
     let mut batch = PacedBatch::of_spending_on(&run.agent.view(), basis);
     let mut most = repeats;
@@ -56,7 +56,7 @@ pub fn play_paced_fence<State: PolicyState>(run: &mut Run<State>, mut fence: Fen
         if let Basis::Pair { cheap, dear } = basis {
             periods = periods.min(run.agent.view().periods_usable(cheap, dear));
         }
-        match play_span(run, &mut batch, &fence, periods) {
+        match play_span(run, &mut batch, fence, periods) {
             0 => break,
             more => played += more,
         }

@@ -9,12 +9,13 @@ use std::hint::select_unpredictable;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
 
-use super::ROUNDING;
-use super::kernels::{LANES, WIDEST, WORD, list_marked};
+use super::kernels::{LANES, ROUNDING, WIDEST, WORD, larger, list_marked};
 use crate::model::{ArmId, PerArm};
 
 /// A block fills two vectors, which the processor works on side by side.
 const BLOCK: usize = 2 * LANES;
+
+const FEW_ARMS: usize = 4;
 
 /// Stands for a rank where several arms tie.
 const SEVERAL: usize = usize::MAX;
@@ -75,6 +76,7 @@ impl Block {
 
 pub struct Lines {
     blocks: Vec<Block>,
+    has_few_arms: bool,
     held: ArmId,
     held_line: Line,
     /// A bit for each arm that tied in the last search.
@@ -92,6 +94,7 @@ impl Lines {
         }
         Self {
             blocks,
+            has_few_arms: arms <= FEW_ARMS,
             held: ArmId::CHEAPEST,
             held_line: Line::ZERO,
             marks: vec![0; arms.div_ceil(WORD)],
@@ -101,25 +104,29 @@ impl Lines {
 
     #[inline(always)]
     pub fn set(&mut self, arm: ArmId, line: Line) {
-        if arm != self.held {
-            self.hold(arm);
+        if arm == self.held {
+            self.held_line = line;
+        } else {
+            self.store(arm, line);
         }
-        self.held_line = line;
+    }
+
+    #[inline(always)]
+    fn store(&mut self, arm: ArmId, line: Line) {
+        let block = &mut self.blocks[arm.rank() / BLOCK];
+        block.intercepts[arm.rank() % BLOCK] = line.intercept;
+        block.slopes[arm.rank() % BLOCK] = line.slope;
     }
 
     /// Puts the held line back, and takes out that of `arm`, which may be the same. That changes no
     /// line, but the next search is quicker if the arm to be set next is held early.
     #[inline(always)]
     pub fn hold(&mut self, arm: ArmId) {
-        let blocks = &mut self.blocks[..];
-        let rank = self.held.rank();
-        blocks[rank / BLOCK].intercepts[rank % BLOCK] = self.held_line.intercept;
-        blocks[rank / BLOCK].slopes[rank % BLOCK] = self.held_line.slope;
-
-        let rank = arm.rank();
+        self.store(self.held, self.held_line);
+        let block = &mut self.blocks[arm.rank() / BLOCK];
         self.held = arm;
-        self.held_line = blocks[rank / BLOCK].line(rank % BLOCK);
-        blocks[rank / BLOCK].intercepts[rank % BLOCK] = f64::NEG_INFINITY;
+        self.held_line = block.line(arm.rank() % BLOCK);
+        block.intercepts[arm.rank() % BLOCK] = f64::NEG_INFINITY;
     }
 
     #[inline(always)]
@@ -161,10 +168,13 @@ impl Lines {
         });
     }
 
-    /// The arm whose line is highest at `x`. There is none if several tie but for rounding, and
-    /// [`Self::list_tied`] then gives those.
+    /// Holds the arm whose line is highest at `x`. There is none if several tie but for rounding,
+    /// and [`Self::list_tied`] then gives those.
     #[inline(always)]
-    pub fn highest(&mut self, x: f64) -> Option<ArmId> {
+    pub fn hold_highest(&mut self, x: f64) -> Option<ArmId> {
+        if self.has_few_arms && self.is_held_clearly_highest(x) {
+            return Some(self.held);
+        }
         // Where the compiler knows that there is one block, it needs no loop.
         let (rival, rival_value) = match (&self.blocks[..], &mut self.marks[..]) {
             ([block], [word]) => dispatch!(self.level, simd => {
@@ -180,10 +190,21 @@ impl Lines {
         }
         // The last reward decides this, so a branch would often be guessed wrongly.
         let rank = select_unpredictable(value > rival_value, held, rival);
-        (rank != SEVERAL).then_some(ArmId::at_rank(rank))
+        let arm = (rank != SEVERAL).then_some(ArmId::at_rank(rank))?;
+        self.hold(arm);
+        Some(arm)
     }
 
-    /// Pushes the arms that tied in the last call of [`Self::highest`], in cost order.
+    /// Among few arms this is mostly so. The processor then guesses it, and starts on the next
+    /// period without waiting for the reward.
+    #[inline(always)]
+    fn is_held_clearly_highest(&self, x: f64) -> bool {
+        let rivals = (0..FEW_ARMS).map(|place| self.blocks[0].line(place).at(x));
+        let value = self.held_line.at(x);
+        value - rivals.fold(f64::NEG_INFINITY, larger) > ROUNDING * value.abs()
+    }
+
+    /// Pushes the arms that tied in the last call of [`Self::hold_highest`], in cost order.
     #[inline(always)]
     pub fn list_tied(&self, arms: &mut Vec<ArmId>) {
         for (word, &marks) in self.marks.iter().enumerate() {
@@ -238,7 +259,7 @@ mod tests {
     }
 
     fn highest_arms(lines: &mut Lines, x: f64) -> Vec<ArmId> {
-        if let Some(arm) = lines.highest(x) {
+        if let Some(arm) = lines.hold_highest(x) {
             return vec![arm];
         }
         let mut tied = Vec::new();

@@ -105,14 +105,14 @@ impl BasisChooser {
         clock: f64,
         stream: &mut Stream,
     ) -> ArmId {
-        if let Some(arm) = lines.highest(clock) {
+        if let Some(arm) = lines.hold_highest(clock) {
             self.last = Basis::Single(arm);
             self.forget_tie();
-        } else {
-            view.problem.lp.ties_of_lines(lines, &mut self.ties);
-            self.break_tie(stream);
-            self.remember_tie(view, |arm| lines.of(arm).at(clock), stream);
+            return arm;
         }
+        view.problem.lp.ties_of_lines(lines, &mut self.ties);
+        self.break_tie(stream);
+        self.remember_tie(view, |arm| lines.of(arm).at(clock), stream);
         let arm = self.last.cheap();
         lines.hold(arm);
         arm

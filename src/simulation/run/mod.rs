@@ -244,7 +244,7 @@ impl<'a, State: PolicyState> Run<'a, State> {
     fn follow(&mut self, plan: Plan, reason: Reason) {
         self.agent.adopt(plan);
         // Where the stops count money, any pull may reach one.
-        let counts_money = self.prepared.job.timeline.tick().is_some();
+        let counts_money = !self.is_simple && self.prepared.job.timeline.tick().is_some();
         let longest = if counts_money { 1 } else { u64::MAX };
         while let Some(ticket) = self.agent.issue(self.periods_to_stop().min(longest)) {
             if self.trace.is_some() {
@@ -259,11 +259,14 @@ impl<'a, State: PolicyState> Run<'a, State> {
     /// Settles a ticket, and draws its rewards.
     #[inline(always)]
     pub fn answer(&mut self, ticket: Ticket) -> Summary {
-        if !self.is_simple || ticket.pulls > 1 {
+        if !self.is_simple {
             return self.answer_any(ticket);
         }
-        let arm = ticket.arm;
+        let Ticket { arm, pulls, .. } = ticket;
         self.agent.pay_fixed_cost(ticket);
+        if pulls > 1 {
+            return self.draw_rewards(arm, pulls);
+        }
         let reward = Summary::of_one(self.sources[arm].draw_one());
         self.agent.observe(arm, reward);
         reward
