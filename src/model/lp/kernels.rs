@@ -127,17 +127,14 @@ impl TopTwo {
 /// Whether no score is NaN or larger in size than `largest`.
 #[inline(always)]
 pub fn are_within(scores: &[f64], largest: f64) -> bool {
-    // There is no early exit, so that the compiler can use vectors.
-    let are_all_within = || {
-        let is_within = |score: &f64| score.abs() <= largest;
-        scores
-            .iter()
-            .fold(true, |so_far, score| so_far & is_within(score))
-    };
+    let is_within = |score: &f64| score.abs() <= largest;
     if scores.len() < FEWEST_FOR_VECTORS {
-        return are_all_within();
+        return scores.iter().all(is_within);
     }
-    dispatch!(*WIDEST, _simd => are_all_within())
+    // There is no early exit, so that the compiler can use vectors.
+    dispatch!(*WIDEST, _simd => {
+        scores.iter().fold(true, |so_far, score| so_far & is_within(score))
+    })
 }
 
 /// The larger of two numbers that are not NaN, in one instruction. `f64::max` takes several.

@@ -107,7 +107,7 @@ impl ArgmaxState {
 }
 
 impl PolicyState for ArgmaxState {
-    #[inline]
+    #[inline(always)]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
         self.score.work_out(view, stream, &mut self.scores);
         if !view.history.has_seen_every_arm() {

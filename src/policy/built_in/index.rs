@@ -72,7 +72,7 @@ fn are_ordinary(scores: &[f64]) -> bool {
 }
 
 impl PolicyState for IndexState {
-    #[inline]
+    #[inline(always)]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
         if let Some(opening) = opening(view) {
             return Ok(opening);

@@ -89,7 +89,7 @@ impl Untried {
 }
 
 /// The value of a variable for the arm of this rank.
-#[inline]
+#[inline(always)]
 pub fn read_variable(view: &View, variable: Variable, rank: usize) -> f64 {
     let View {
         problem, history, ..

@@ -79,7 +79,10 @@ impl BasisChooser {
         if let Some(rebates) = self.rebates() {
             rebates.copy_from(&view.history.rebates.means);
         }
-        self.choose_with_optimum(view, scores, stream);
+        let optimum = self.choose_with_optimum(view, scores, stream);
+        if optimum.is_unique && view.problem.is_steady() {
+            return optimum.basis;
+        }
         self.with_partner(view, scores)
     }
 

@@ -101,13 +101,15 @@ impl<S: Score> PolicyState for Optimist<S> {
         fence_with_bills(view, repetition, lp, scores, search, &mut bounds)
     }
 
-    /// A linear score and fixed costs make a decision very quick, so a fence must save many to be
-    /// worth it.
+    /// A linear score makes a decision very quick, so a fence must save many to be worth it. With
+    /// bills, a walk takes longer to set up.
     fn cost_of_fence(&self) -> u64 {
-        if S::IS_LINEAR && self.rebate_table.is_none() {
-            40
-        } else {
-            4
+        let has_bills = self.rebate_table.is_some();
+        match (S::IS_LINEAR, has_bills) {
+            (true, false) => 40,
+            (true, true) => 16,
+            (false, true) => 12,
+            (false, false) => 4,
         }
     }
 }
