@@ -157,16 +157,17 @@ impl Sheet {
         read: impl Fn(Input, usize) -> f64,
         mut stream: Option<&mut Stream>,
     ) -> f64 {
+        let blocks = &mut self.blocks[..];
         for step in steps {
-            let operand = |position: usize| self.blocks[step.operands[position].0].0[0];
-            self.blocks[step.slot.0].0[0] = match &step.action {
+            let operand = |position: usize| blocks[step.operands[position].0].0[0];
+            blocks[step.slot.0].0[0] = match &step.action {
                 Action::Apply(operation) => operation.of([operand(0), operand(1), operand(2)]),
                 Action::Draw(source) => source.draw(operand(0), operand(1), given(&mut stream)),
                 Action::Constant(value) => *value,
                 Action::Load(input) => read(*input, 0),
             };
         }
-        self.blocks[program.result.0].0[0]
+        blocks[program.result.0].0[0]
     }
 
     #[inline(never)]

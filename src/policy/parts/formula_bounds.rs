@@ -11,6 +11,8 @@ const SHRINKAGE: f64 = 1.0 / 8.0;
 
 const TRIES: usize = 4;
 
+const USES_OF_STEADY_SLOPE: u32 = 16;
+
 /// No radius is larger, so that a loss can be divided by it.
 const LARGEST_RADIUS: f64 = 1e100;
 
@@ -28,8 +30,31 @@ pub struct FormulaBounds {
     /// Whether a higher mean reward may lower the arm's lead, so that it needs a top edge too.
     fears_high_mean: bool,
     reads_bills: bool,
-    /// The score lost for each unit of the radius of a reward and of a rebate, when last measured.
-    slopes: [f64; 2],
+    /// Those of a reward and of a rebate.
+    slopes: [Slope; 2],
+}
+
+/// The score that is lost for each unit of a mean's radius.
+#[derive(Clone, Copy)]
+struct Slope {
+    value: f64,
+    /// So many more edges may go by it, before it is measured again.
+    uses_left: u32,
+}
+
+impl Slope {
+    const FIRST_GUESS: Self = Self {
+        value: 1.0,
+        uses_left: 0,
+    };
+
+    /// One that has hardly changed is trusted for a while. Every fence is checked in any case.
+    #[inline(always)]
+    fn renew(&mut self, measured: f64) {
+        let is_steady = (measured - self.value).abs() < 0.01 * self.value;
+        self.uses_left = if is_steady { USES_OF_STEADY_SLOPE } else { 0 };
+        self.value = measured.max(SHRINKAGE * self.value).max(f64::MIN_POSITIVE);
+    }
 }
 
 impl FormulaBounds {
@@ -46,7 +71,7 @@ impl FormulaBounds {
                 || reads_top(Variable::Total)
                 || formula.uses(Variable::BestMean),
             reads_bills: of_bills.into_iter().any(|variable| formula.uses(variable)),
-            slopes: [1.0; 2],
+            slopes: [Slope::FIRST_GUESS; 2],
         }))
     }
 
@@ -79,6 +104,7 @@ impl FormulaBounds {
 
     /// Edges for one mean of one arm, within which its score falls by about `allowance` at most.
     /// `score` is what it scores at `present`, a fence within which no mean moves.
+    #[inline(always)]
     pub fn edges(
         &mut self,
         view: &View,
@@ -102,8 +128,12 @@ impl FormulaBounds {
             false => Interval::above(mean - radius),
         };
 
-        let slope = watched as usize;
-        let mut radius = (allowance / self.slopes[slope]).min(width);
+        let slope = &mut self.slopes[watched as usize];
+        let mut radius = (allowance / slope.value).min(width);
+        if slope.uses_left > 0 {
+            slope.uses_left -= 1;
+            return Some(edges_at(radius));
+        }
         for _ in 0..TRIES {
             let mut fence = present;
             match watched {
@@ -113,14 +143,12 @@ impl FormulaBounds {
             let lowest = self.bound(view, &Candidate::without_time(fence), position, Side::Below);
             let loss = if lowest == score { 0.0 } else { score - lowest };
             if loss.is_finite() {
-                self.slopes[slope] = (loss / radius)
-                    .max(SHRINKAGE * self.slopes[slope])
-                    .max(f64::MIN_POSITIVE);
+                self.slopes[watched as usize].renew(loss / radius);
                 return Some(edges_at(radius * (allowance / loss.max(0.0)).min(1.0)));
             }
             radius *= SHRINKAGE;
         }
-        self.slopes[slope] = allowance.min(LARGEST_RADIUS) / radius;
+        self.slopes[watched as usize].value = allowance.min(LARGEST_RADIUS) / radius;
         None
     }
 
