@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 use super::support::{Trial, policies_for};
 use crate::model::distribution::{BilledRow, BilledRows, Binomial, Discrete, from_log};
 use crate::model::{
-    Arm, ArmId, Budget, Cost, Feedback, Fraction, Instance, Number, Regime, Stream, Summary, Units,
-    samples, to_float,
+    Arm, ArmId, Basis, Budget, Cost, Feedback, Fraction, Instance, Number, Regime, Stream, Summary,
+    Units, samples, to_float,
 };
 use crate::policy::{KlUcb, OmegaUcb, Oracle, Pace, Problem, Ucb1};
 use crate::simulation::late_rewards::LateRewards;
@@ -220,13 +220,35 @@ fn each_late_reward_arrives_in_the_period_that_the_feedback_says() {
         let mut late_rewards = LateRewards::new(&problem);
         let mut arms = Vec::new();
         let mut known = problem.per_arm(0.0);
-        for period in 1..=100 {
-            let arm = problem.arms().pick(stream);
-            arms.push(arm);
+        let mut period = 0;
+        while period < 300 {
+            let basis = Basis::Pair {
+                cheap: problem.arms().pick(stream),
+                dear: problem.arms().pick(stream),
+            };
             // Each reward is the number of its period, so that a sum tells which have come.
-            late_rewards.add(arm, Summary::of_one(period as f64));
-            if period == late_rewards.next_event() {
-                late_rewards.end_period(period, |arm, rewards| known[arm] += rewards.sum);
+            if stream.random() {
+                period += 1;
+                arms.push(basis.cheap());
+                late_rewards.add(basis.cheap(), Summary::of_one(period as f64));
+            } else {
+                let mut sums = [Summary::default(); 2];
+                for _ in 0..stream.random_range(1..12) {
+                    period += 1;
+                    let is_dear = stream.random();
+                    arms.push(if is_dear {
+                        basis.dearest()
+                    } else {
+                        basis.cheap()
+                    });
+                    late_rewards.walked.push(is_dear, period as f64);
+                    let sum = &mut sums[usize::from(is_dear)];
+                    *sum = sum.merged(Summary::of_one(period as f64));
+                }
+                late_rewards.add_walk(period, basis, sums);
+            }
+            if period >= late_rewards.next_event() {
+                late_rewards.end_period(period, |arm, rewards| known[arm] += rewards.sum.round());
             }
             let last_known = (period / every * every).saturating_sub(after);
             let mut expected = problem.per_arm(0.0);
