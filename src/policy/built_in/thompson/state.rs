@@ -281,7 +281,7 @@ impl ThompsonState {
 }
 
 impl PolicyState for ThompsonState {
-    #[inline]
+    #[inline(always)]
     fn decide(&mut self, view: &View, stream: &mut Stream) -> Result<Decision, PolicyError> {
         if let Some(opening) = opening(view) {
             return Ok(opening);
